@@ -1,25 +1,32 @@
 import type { Signature } from "../../signature.ts";
 import { accessSignatures } from "./access.ts";
 import { admissionSignatures } from "./admission.ts";
+import { ansibleSignatures } from "./ansible.ts";
 import { apiSignatures } from "./apis.ts";
 import { argumentSignatures } from "./arguments.ts";
 import { cloudSignatures } from "./clouds.ts";
 import { commandSignatures } from "./commands.ts";
 import { connectionSignatures } from "./connection.ts";
+import { controllerSignatures } from "./controllers.ts";
 import { customKindSignatures } from "./custom-kinds.ts";
 import { dashboardSignatures } from "./dashboard.ts";
 import { decodingSignatures } from "./decoding.ts";
 import { definitionSignatures } from "./definitions.ts";
+import { entraSignatures } from "./entra.ts";
 import { expirySignatures } from "./expiry.ts";
 import { fieldSignatures } from "./fields.ts";
 import { kubeconfigSignatures } from "./kubeconfig.ts";
 import { librarySignatures } from "./libraries.ts";
+import { libraryKubeconfigSignatures } from "./library-kubeconfig.ts";
 import { localClusterSignatures } from "./local-cluster.ts";
 import { loginSignatures } from "./login.ts";
 import { loginPluginSignatures } from "./login-plugins.ts";
+import { loginSessionSignatures } from "./login-sessions.ts";
 import { noKubeconfigSignatures } from "./no-kubeconfig.ts";
+import { oidcSignatures } from "./oidc.ts";
 import { overloadSignatures } from "./overload.ts";
 import { placeholderSignatures } from "./placeholders.ts";
+import { pluginSignatures } from "./plugins.ts";
 import { policySignatures } from "./policies.ts";
 import { refusedConnectionSignatures } from "./refused-connection.ts";
 import { refusedValueSignatures } from "./refused-values.ts";
@@ -40,6 +47,7 @@ import { yamlSignatures } from "./yaml.ts";
 /** kubectl and other clients, and what the API server answers them. */
 export const clientSignatures: readonly Signature[] = [
   ...terraformSignatures,
+  ...ansibleSignatures,
   ...definitionSignatures,
   ...yamlSignatures,
   ...placeholderSignatures,
@@ -53,6 +61,7 @@ export const clientSignatures: readonly Signature[] = [
   ...skewSignatures,
   ...dashboardSignatures,
   ...noKubeconfigSignatures,
+  ...libraryKubeconfigSignatures,
   ...kubeconfigSignatures,
   ...connectionSignatures,
   ...localClusterSignatures,
@@ -61,7 +70,10 @@ export const clientSignatures: readonly Signature[] = [
   ...overloadSignatures,
   ...expirySignatures,
   ...trustSignatures,
+  ...entraSignatures,
   ...loginPluginSignatures,
+  ...loginSessionSignatures,
+  ...oidcSignatures,
   ...loginSignatures,
   ...unauthorizedSignatures,
   ...accessSignatures,
@@ -70,8 +82,10 @@ export const clientSignatures: readonly Signature[] = [
   ...webhookSignatures,
   ...policySignatures,
   ...librarySignatures,
+  ...controllerSignatures,
   ...removalSignatures,
   ...cloudSignatures,
+  ...pluginSignatures,
   ...commandSignatures,
   ...usageSignatures,
   ...sessionSignatures,

@@ -44,6 +44,13 @@ export const argumentSignatures = signatures({ from: "kubectl", causes: ["client
       "quote values with spaces, retype the dashes and quotes, and leave nothing after a `\\` at the end of a line": "",
       "give each file its own -f, or pass the folder; put a container's command after `--`": "",
     },
+    cases: [
+      {
+        when: ["create <configmap|cm> generic "],
+        message: "`generic` is a type of Secret, and `kubectl create configmap` takes the name straight away",
+        cures: { "leave `generic` out": "" },
+      },
+    ],
   },
   {
     id: "kubectl/needs-overwrite",
@@ -120,6 +127,7 @@ export const argumentSignatures = signatures({ from: "kubectl", causes: ["client
     id: "kubectl/wrong-patch-type",
     summary: "The patch is not of a type that the resource takes",
     says: [
+      "is invalid: patch: Invalid value: … couldn't get version/kind; json parse error: json: cannot unmarshal array into Go value of type struct",
       "415: Unsupported Media Type",
       "the body of the request was in an unknown format - accepted media types include",
       "strategic merge patch <is not supported|format is not supported>",

@@ -31,3 +31,8 @@ export const WITH_OIDC = [
   "<--oidc-|oidc-login|--user=oidc|name: oidc|oidcIssuerURL|idp-issuer-url|keycloak|with dex |using dex |gangway>",
 ];
 export const WITH_KOPS = ["<kops |.k8s.local|unexpected error during validation>"];
+/** A program that is not started from a shell, and so lacks its PATH and variables. */
+export const IN_A_DESKTOP_APP = [
+  "<Error while proxying request|lens |openlens|freelens|headlamp|vs code|vscode|intellij|desktop app>",
+  "<works|work|working> <|fine |properly |well ><from|in|on> <|the |my ><terminal|command line|shell|cli >",
+];

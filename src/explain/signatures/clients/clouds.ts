@@ -19,9 +19,15 @@ export const cloudSignatures = signatures({ from: "the cloud", causes: ["no-righ
   },
   {
     id: "kubeconfig/broken",
-    says: ["NoneType object <is not iterable|has no attribute>", "Tried to insert into <clusters|contexts|users>"],
-    when: ["<update-kubeconfig|get-credentials|Tried to insert into>"],
-    message: "the tool cannot merge into the kubeconfig, whose `clusters`, `contexts` or `users` is empty or null",
+    says: [
+      "_handle_merge … KeyError: <users|clusters|contexts>",
+      "The command failed with an unexpected error. Here is the traceback: <|ERROR:> <users|clusters|contexts> ",
+      "NoneType object <is not iterable|has no attribute>",
+      "Tried to insert into <clusters|contexts|users>",
+    ],
+    when: ["<update-kubeconfig|get-credentials|Tried to insert into|_handle_merge>"],
+    message:
+      "the tool cannot merge into the kubeconfig, whose `clusters`, `contexts` or `users` is missing, empty or null",
     cures: { "move the file aside, and run the command again": "mv ~/.kube/config ~/.kube/config.old" },
   },
   {
@@ -278,5 +284,38 @@ export const cloudSignatures = signatures({ from: "the cloud", causes: ["no-righ
       "this Python is older than 2.7.9 and sends no server name (SNI), so EKS answers with its internal certificate",
     confirm: "python --version",
     cures: { "run the program with Python 3": "" },
+  },
+  {
+    id: "kubeconfig/broken",
+    says: [
+      "[Errno 22] Invalid argument: C ",
+      "[WinError 123] The filename, directory name, or volume label syntax is incorrect",
+    ],
+    when: ["<get-credentials|get_credentials|update-kubeconfig>"],
+    message: "KUBECONFIG is no valid Windows path: cmd.exe has kept the quotes that it was set with",
+    cures: { "set it without quotes, or pass the file with --file or --kubeconfig": "" },
+  },
+  {
+    id: "kubectl/not-installed",
+    says: ["Connection error while attempting to download client ([Errno 13] Permission denied: {path})"],
+    confidence: "certain",
+    message: "`az aks install-cli` writes to {path}, which this user may not; the connection is fine",
+    cures: {
+      "run it with sudo, or pass --install-location and --kubelogin-install-location in your home":
+        "sudo az aks install-cli",
+    },
+  },
+  {
+    id: "cloud/no-such-cluster",
+    says: ["Could not connect to the endpoint URL: https://<eks|sts>.{region}.amazonaws.com"],
+    derive: ({ found }) => (/^[a-z]{2}(?:-[a-z]+)+-\d$/.test(found.region ?? "") ? undefined : {}),
+    message: "{region} is no AWS region: it is an availability zone, or is misspelt",
+    cures: { "give the region, such as us-east-1, in --region, AWS_REGION or ~/.aws/config": "" },
+  },
+  {
+    id: "cloud/no-such-cluster",
+    says: ["Provided region_name … doesn't match a supported format"],
+    message: "the region has quotes or other stray text in it, as `terraform output` prints without -raw",
+    cures: { "pass the bare name, as from `terraform output -raw region`": "" },
   },
 ]);

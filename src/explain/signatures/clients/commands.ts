@@ -186,13 +186,6 @@ export const commandSignatures = signatures({ from: "kubectl", causes: ["client-
     cures: { "change them as its message says; the command's --help has examples": "" },
   },
   {
-    id: "kubectl/unknown-flag",
-    says: ["unknown command <krew|convert|ctx|ns|neat|cert-manager|argo|node-shell|ingress-nginx> for kubectl"],
-    message: "that command is a plugin, and no program of its name, with kubectl- in front, is on the PATH",
-    confirm: "kubectl plugin list",
-    cures: { "install the plugin; for krew's, add ~/.krew/bin to the PATH": "" },
-  },
-  {
     id: "kubectl/no-completion",
     summary: "The shell is not set up for kubectl's completion",
     from: "the shell",

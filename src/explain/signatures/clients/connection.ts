@@ -8,7 +8,7 @@ export const API_CALL = "<Get|Post|Put> https://{server}/<api|apis|version|opena
 export const PYTHON_CALL =
   "HTTPSConnectionPool(host={server}, port={port}): Max retries exceeded with url: /<api/v1|apis/|version>";
 export const CLIENT =
-  "<Unable to connect to the server|couldn't get current server API group list|Kubernetes cluster unreachable|failed to download openapi|couldn't read version from server|unable to recognize {file}: Get>";
+  "<Unable to connect to the server|couldn't get current server API group list|Kubernetes cluster unreachable|failed to download openapi|couldn't read version from server|Error while proxying request|unable to recognize {file}: Get>";
 const DOWNLOADS = "<raw.githubusercontent.com|github.com|storage.googleapis.com|docs.projectcalico.org|k8s.io|git.io>";
 
 const UNKNOWN_ENDPOINT: readonly Case[] = [
@@ -175,6 +175,7 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
     id: "connection/wrong-endpoint",
     summary: "The kubeconfig's address is not an API server",
     says: [
+      "failed to negotiate an api version; server supports: map[],",
       `${CLIENT} … invalid character '<' looking for beginning of value`,
       "error: got '<!DOCTYPE html",
       "url=/login?from=%2F<api|openapi|version>",
@@ -251,5 +252,26 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
       "the request probably goes as plain HTTP to an HTTPS port, since the kubeconfig's `server` lacks https://; else something other than an API server answers, such as a proxy or a program on localhost:8080",
     confirm: SERVER,
     cures: { "write `server` as https://HOST:PORT, and check that this user has a kubeconfig at all": "" },
+  },
+  {
+    id: "connection/wrong-endpoint",
+    says: ["invalid character '<' looking for beginning of value - verify you have provided the correct host and port"],
+    message: "`oc login` was given the address of a web page, such as the console, and not that of the API server",
+    cures: {
+      "use the API's address, as the console's Copy login command shows it": "oc login https://api.CLUSTER:6443",
+    },
+  },
+  {
+    id: "connection/timeout",
+    says: [`${CLIENT} … An attempt was made to access a socket in a way forbidden by its access permissions`],
+    message: "a firewall, antivirus program or VPN client on this Windows machine forbids kubectl's connection",
+    cures: { "allow kubectl.exe, or that address and port, in it": "" },
+  },
+  {
+    id: "connection/wrong-endpoint",
+    says: [`${CLIENT} … remote error: tls: unrecognized name`],
+    message: "an ingress or proxy answers at the kubeconfig's `server`, and has no route for that host name",
+    confirm: SERVER,
+    cures: { "use the API server's own name and port, or pass that name through the proxy without ending TLS": "" },
   },
 ]);

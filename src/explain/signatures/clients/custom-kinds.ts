@@ -44,6 +44,13 @@ export const customKindSignatures = signatures({ from: "kubectl", causes: ["refu
     },
     cases: [
       {
+        when: ["constrainttemplate.templates.gatekeeper.sh/{template} <created|configured|unchanged>"],
+        message:
+          "Gatekeeper has not made the CRD of {kind} from its ConstraintTemplate: the template's Rego has an error, Gatekeeper is not running, or both were applied in one step",
+        confirm: "kubectl describe constrainttemplate {template}",
+        cures: { "mend what its status reports, check Gatekeeper's Pods, and apply the constraint again": "" },
+      },
+      {
         when: ["in version <route|apps|build|image|project|template|security|config>.openshift.io/"],
         message: "{kind} exists only on OpenShift, and this cluster is not one",
         cures: {

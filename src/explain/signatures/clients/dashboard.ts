@@ -14,6 +14,39 @@ export const dashboardSignatures = signatures({ from: "the Dashboard", causes: [
   },
   {
     id: "dashboard/login",
+    says: ["Http failure during parsing for … api/v1/csrftoken/login"],
+    message:
+      "the browser reaches the Dashboard's web Service directly, and from version 7 only its Kong proxy also routes the login and the API",
+    cures: { "expose kubernetes-dashboard-kong-proxy instead, over HTTPS": FORWARD },
+  },
+  {
+    id: "dashboard/login",
+    says: ["tokenPresent: false, headerPresent: false"],
+    message: "the Dashboard does not keep the login, as it is opened over plain HTTP at another address than localhost",
+    cures: { "open it over HTTPS, or through a port that is forwarded to your own machine": FORWARD },
+  },
+  {
+    id: "dashboard/login",
+    says: ["NET::ERR_CERT_INVALID"],
+    when: ["<kubernetes dashboard|kubernetes-dashboard|k8s dashboard>"],
+    message:
+      "the Dashboard serves a certificate that it made itself, without a name, and the browser refuses that outright",
+    cures: {
+      "give it a certificate for its address in the Secret kubernetes-dashboard-certs, or put it behind an Ingress with TLS":
+        "",
+    },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["could not prepare Kong prefix … bind() to [::1]:{port} failed (99: Cannot assign requested address)"],
+    causes: ["app-fails"],
+    message: "Kong listens on IPv6's loopback too, and IPv6 is off on this node",
+    cures: {
+      "give the chart IPv4 addresses only, in `kong.admin.addresses` and `kong.proxy.addresses`, or turn IPv6 on": "",
+    },
+  },
+  {
+    id: "dashboard/login",
     says: ["Insecure access detected. Sign in will not be available"],
     message: "the Dashboard allows a login only over HTTPS or from localhost",
     cures: {

@@ -106,4 +106,32 @@ export const definitionSignatures = signatures({ from: "the API server", causes:
       "remove the finalizers of its remaining objects, let the CRD go, and install it again": `kubectl patch KIND NAME {-n} --type=merge -p '{"metadata":{"finalizers":null}}'`,
     },
   },
+  {
+    id: "api/definition-refused",
+    says: [
+      "spec.versions: Invalid value: … per-version <schemas|subresources|additionalPrinterColumns> may not all be set to identical values",
+    ],
+    message: "the CustomResourceDefinition is in the shape of apiextensions.k8s.io/v1, and says v1beta1",
+    cures: { "write v1, which needs Kubernetes 1.16; on an older cluster, move the schema to `spec.validation`": "" },
+  },
+  {
+    id: "api/definition-refused",
+    says: ["metadata.name: Invalid value: {name}: must be spec.names.plural"],
+    message:
+      "a CustomResourceDefinition must be named PLURAL.GROUP, and {name} is not; a Kustomize prefix or a renamed group does that",
+    cures: { "make `metadata.name` agree with `spec.names.plural` and `spec.group`": "" },
+  },
+  {
+    id: "api/definition-refused",
+    says: [
+      "rule: Forbidden: <estimated rule cost|contributed to estimated rule cost>",
+      "estimated rule cost <exceeds|total for entire OpenAPIv3 schema exceeds> budget",
+    ],
+    message:
+      "a CEL rule of the CustomResourceDefinition runs over lists or strings that have no bound, so the server assumes the worst cost",
+    cures: {
+      "set `maxItems` and `maxLength` on them and on the lists above them; for another project's CRD, use a release made for this cluster's version":
+        "",
+    },
+  },
 ]);

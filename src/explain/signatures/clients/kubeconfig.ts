@@ -6,7 +6,7 @@ export const COPY_ADMIN =
 export const USE_MICROK8S_CONFIG =
   "mkdir -p ~/.kube && (umask 077; microk8s config > ~/.kube/microk8s) && export KUBECONFIG=~/.kube/microk8s";
 // These hold a private key, so it goes to a file and not to the terminal.
-const EXPORT_KUBECONFIG = "(umask 077; kubectl config view --raw --minify --flatten > FILE)";
+export const EXPORT_KUBECONFIG = "(umask 077; kubectl config view --raw --minify --flatten > FILE)";
 const ENCODE_KUBECONFIG = "(umask 077; base64 -w0 ~/.kube/config > FILE)";
 
 /** The client's kubeconfig cannot be used. */
@@ -84,7 +84,6 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
       "error loading config file {path}: yaml: … <mapping values are not allowed in this context|control characters are not allowed|invalid leading UTF-8 octet|did not find expected|could not find expected|found character that cannot start any token>",
       "error loading config file {path}: <yaml|couldn't get version|illegal base64 data at input|no kind|json|v1.Config|read|error converting> … <line|error|byte|version|directory|name>",
       "error loading config file … decode base64: illegal base64 data at input byte",
-      "unable to load root certificates",
     ],
     message:
       "the kubeconfig[[ {path}]] is not valid: it was edited or pasted badly, and has lost its indentation or line breaks",
@@ -143,6 +142,26 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
     cures: {
       "make a copy with the certificates embedded, where they exist; for minikube, `minikube start` writes them again":
         EXPORT_KUBECONFIG,
+    },
+    cases: [
+      {
+        when: ["<wsl |wsl2|Windows Subsystem|/mnt/c/>"],
+        message: "the kubeconfig was written by Windows, and the paths of its certificates mean nothing in WSL",
+        cures: {
+          "in Windows, export it with the certificates embedded (`kubectl config view --raw --flatten`), and use that copy":
+            "",
+        },
+      },
+    ],
+  },
+  {
+    id: "kubeconfig/broken",
+    says: ["unable to load root certificates"],
+    message:
+      "the cluster's CA in the kubeconfig or client settings is not a PEM certificate: it is encoded in base64 once too often or too seldom, or is cut short",
+    cures: {
+      "copy it again: `certificate-authority-data` takes the PEM in base64, once, and a program's own setting usually the PEM itself":
+        "",
     },
   },
   {
@@ -265,5 +284,37 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
     message:
       "KUBECONFIG is no valid Windows path: it has quotes in it, or several files joined by `:` where Windows takes `;`",
     cures: { "set it without quotes, with `;` between files": "" },
+  },
+  {
+    id: "kubeconfig/broken",
+    says: ["more than one authentication method found for {user};"],
+    message: "the kubeconfig's user {user} has two logins at once: a token, and a user name with a password",
+    cures: {
+      "remove the one that is not meant":
+        "kubectl config unset users.{user}.password && kubectl config unset users.{user}.username",
+    },
+  },
+  {
+    id: "kubeconfig/broken",
+    says: ["client-key-data or client-key must be specified for {user} to use"],
+    message:
+      "the kubeconfig's user {user} has a client certificate and no key: that is missing, misspelt or wrongly indented",
+    cures: { "add it": "kubectl config set-credentials {user} --client-key=FILE --embed-certs" },
+  },
+  {
+    id: "kubeconfig/broken",
+    says: ["error loading config file {path}: error converting … duplicate name {name} in list"],
+    confidence: "certain",
+    message: "the kubeconfig has two entries named {name}, as after pasting one file into another",
+    cures: { "rename or remove one, and the contexts that use it": "" },
+  },
+  {
+    id: "kubeconfig/broken",
+    says: ["yaml: line {line}: mapping values are not allowed in this context"],
+    when: ["<kubectl get nodes|kubectl get pods|kubectl version|kubectl cluster-info> … error: yaml: line"],
+    unless: ["<error converting YAML|error parsing|error loading config file|kustomiz>"],
+    confidence: "certain",
+    message: "the YAML that breaks at line {line} is the kubeconfig's, as this command reads no manifest",
+    cures: { "mend the indentation in ~/.kube/config, or fetch the file again": "" },
   },
 ]);

@@ -288,4 +288,29 @@ export const librarySignatures = signatures({ from: "the program", causes: ["app
     message: "Node.js does not trust the API server: the client was not given the cluster's CA",
     cures: { "load the kubeconfig or the in-cluster configuration, or pass the CA as `caFile` or `caData`": "" },
   },
+  {
+    id: "library/version-mismatch",
+    says: [
+      "<NoSuchMethodError|NoClassDefFoundError|NoSuchFieldError>: <|void |boolean ><io.fabric8.kubernetes|io/fabric8/kubernetes|io.kubernetes.client|io/kubernetes/client>",
+    ],
+    message: "the class path mixes releases of the Kubernetes client's jars, as when a framework pins an older one",
+    confirm: "mvn dependency:tree",
+    cures: { "hold all of them at one version, as the client's BOM does": "" },
+  },
+  {
+    id: "library/version-mismatch",
+    says: [
+      "require() of ES Module … @kubernetes/client-node",
+      "@kubernetes/client-node … <ERR_REQUIRE_ESM|Cannot use import statement outside a module>",
+    ],
+    message: "from 1.0, @kubernetes/client-node is an ES module only, and this project loads it as CommonJS",
+    cures: { "load it with `import`, move to Node.js 22.12 or later, or stay on 0.22": "" },
+  },
+  {
+    id: "library/version-mismatch",
+    says: ["Required parameter {name} was null or undefined when calling"],
+    message:
+      "from 1.0, the Node.js client takes one object of named parameters, and the call passes them in order; else `{name}` is unset",
+    cures: { "pass an object, as in `listNamespacedPod({ namespace })`": "" },
+  },
 ]);

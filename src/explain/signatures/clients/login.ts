@@ -5,64 +5,6 @@ import { BEHIND_BALANCER, NAMES_EKS, WITH_KOPS, WITH_OIDC } from "./circumstance
 /** The API server does not learn who the caller is. */
 export const loginSignatures = signatures({ from: "kubectl", causes: ["no-rights", "api-unreachable"] }, [
   {
-    id: "login/oidc",
-    summary: "The API server does not accept the identity provider's token",
-    from: "the API server",
-    says: ["oidc: <expected audience|id token issued by a different provider|issuer did not match>"],
-    when: ["<Unable to authenticate the request|oidc authenticator|apiserver|kubectl>"],
-    message: "the token's audience or issuer is not exactly the API server's --oidc-client-id or --oidc-issuer-url",
-    cures: {
-      "make them equal, down to a trailing slash; send the ID token rather than the access token, or add an audience mapper at the provider":
-        "",
-    },
-  },
-  {
-    id: "login/oidc",
-    says: [
-      "get-token: authentication error … oauth2: <cannot fetch token|invalid_client|unauthorized_client|invalid_grant>",
-    ],
-    message:
-      "the identity provider gives the plugin no token: the client's secret is wrong or missing, the client may not use this grant type, or the password is refused",
-    cures: {
-      "check --oidc-client-id and --oidc-client-secret, and allow the grant type at the provider; without a browser, try --grant-type=device-code":
-        "",
-    },
-  },
-  {
-    id: "login/oidc",
-    from: "the API server",
-    says: ["oidc: verify token: failed to verify signature"],
-    message:
-      "the token is not signed with a key that the issuer publishes: it is an access token for another API, as Entra ID gives for Microsoft Graph, or the keys have changed",
-    cures: {
-      "log in again and send the ID token, or ask for a token whose audience is the API server's --oidc-client-id": "",
-    },
-  },
-  {
-    id: "login/oidc",
-    from: "the API server",
-    says: ["oidc: <email not verified|parse username claims|parse groups claim|required claim>"],
-    message:
-      "the token lacks a claim that the API server needs, or with `email` as the user name, `email_verified` is false",
-    cures: {
-      "ask for the scope that has it (email, groups), mark the address verified, or change --oidc-username-claim": "",
-    },
-  },
-  {
-    id: "login/oidc",
-    from: "the API server",
-    says: [
-      "oidc authenticator: initializing plugin: … <x509: certificate signed by unknown authority|no such host|connection refused|i/o timeout>",
-      "oidc: authenticator not initialized",
-    ],
-    message: "the API server cannot reach the OIDC issuer or does not trust its certificate, so it refuses every token",
-    cures: {
-      "mount the issuer's CA and pass --oidc-ca-file; use an https address that resolves from the control plane's host":
-        "",
-    },
-  },
-
-  {
     id: "login/no-token-secret",
     says: [
       "<Error executing template|error executing template> … base64decode … invalid value; expected string",
@@ -282,15 +224,9 @@ export const loginSignatures = signatures({ from: "kubectl", causes: ["no-rights
     },
   },
   {
-    id: "login/oidc",
-    says: ["get-token: authentication error … could not start a local server … address already in use"],
-    message: "the login plugin's local port for the browser's redirect is in use",
-    cures: { "stop what has it, or pass --listen-address with a port that the provider allows as a redirect": "" },
-  },
-  {
-    id: "login/oidc",
-    says: ["oidc discovery error: … x509: certificate signed by unknown authority"],
-    message: "the login plugin does not trust the identity provider's certificate, which is from a private CA",
-    cures: { "give it that CA with --certificate-authority, and the API server with --oidc-ca-file": "" },
+    id: "login/unauthorized",
+    says: ["You must obtain an API token by visiting"],
+    message: "`oc login` was given no user, or this cluster's identity provider takes no password on the command line",
+    cures: { "pass -u, or log in through the browser": "oc login --web" },
   },
 ]);

@@ -30,6 +30,24 @@ export const policySignatures = signatures({ from: "the API server", causes: ["r
   },
   {
     id: "admission/policy",
+    says: ["denied the request: … <rego_parse_error|rego_type_error|rego_compile_error|rego_unsafe_var_error>"],
+    message:
+      "the ConstraintTemplate's Rego does not compile; Gatekeeper reads `rego` as version 0, without `if` and `contains`",
+    cures: { "mend the line that it names; for the newer syntax, put the code under `code` with `version: v1`": "" },
+  },
+  {
+    id: "rbac/forbidden",
+    says: [
+      "denied the request: … system:serviceaccount:{home}:{account} requires permissions {verbs} for resource {resource}",
+    ],
+    message: "Kyverno's {account} may not {verbs} {resource}, which this policy needs; it has few rights by default",
+    cures: {
+      'grant them in a ClusterRole with the label rbac.kyverno.io/aggregate-to-background-controller (or -admission-controller) set to "true"':
+        "",
+    },
+  },
+  {
+    id: "admission/policy",
     says: ["admission webhook {policy} denied the request without explanation"],
     message:
       "the webhook {policy} refuses the object and gives no reason: it breaks a rule, or the webhook is set up wrongly",

@@ -107,6 +107,7 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
   {
     id: "kubectl/copy-fails",
     says: [
+      "tar: can't create directory {path}: <Permission denied|Read-only file system>",
       "tar: {path}: Cannot <open|mkdir>: <Permission denied|Read-only file system>",
       "tar: can't open {path}: <Permission denied|Read-only file system>",
     ],
@@ -275,5 +276,14 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
     severity: "note",
     message: "this machine has no IPv6 loopback; the forward works on 127.0.0.1",
     cures: {},
+  },
+  {
+    id: "rbac/forbidden",
+    says: ["unable to upgrade connection: Forbidden"],
+    unless: ["Forbidden (user="],
+    message:
+      "the caller may not open the stream: its role lacks `create` on pods/exec or pods/portforward; else a proxy on the way refuses the upgrade",
+    confirm: "kubectl auth can-i create pods --subresource=exec {-n}",
+    cures: { "grant `get` and `create` on those subresources; add the API server's address to NO_PROXY": "" },
   },
 ]);

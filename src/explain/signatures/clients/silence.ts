@@ -34,6 +34,12 @@ export const silenceSignatures = signatures({ from: "kubectl", is: "api-unreacha
     },
     cases: [
       {
+        when: ["<sequoia|macOS 15|macOS 26|macOS tahoe> … dial tcp <192.168|10>.{rest}: connect: no route to host"],
+        message:
+          "macOS keeps this terminal or editor off the local network, as it does since version 15 until the app is allowed; else the address is wrong",
+        cures: { "allow the app under Privacy & Security, Local Network, and restart it": "" },
+      },
+      {
         when: ["203.0.113.123"],
         message:
           "203.0.113.123 is kOps's placeholder: the control plane has not come up and written its own address into DNS yet",

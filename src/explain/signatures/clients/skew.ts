@@ -143,6 +143,13 @@ export const skewSignatures = signatures({ from: "kubectl", causes: ["refused"] 
     cures: REPLACE_KUBECTL,
   },
   {
+    id: "api/wrong-version",
+    says: ["error validating data: couldn't find type: {version}.{kind};"],
+    derive: ({ found }) => (/^[a-z]+$/.test(found.kind ?? "") ? {} : undefined),
+    message: "the kind `{kind}` is written in lower case, and kinds are case-sensitive",
+    cures: { "write it with its capitals, as in Pod and ConfigMap": "" },
+  },
+  {
     id: "api/not-served",
     says: ["error validating data: couldn't find type"],
     message:
@@ -194,6 +201,15 @@ export const skewSignatures = signatures({ from: "kubectl", causes: ["refused"] 
       "the client is probably several versions from the cluster, and asks for an API path that the server lacks; else a CRD is missing, or what answers is no API server, as on localhost:8080 without a kubeconfig",
     confirm: "kubectl version; which -a kubectl; kubectl config view --minify",
     cures: { "upgrade kubectl to within one minor version of the server, and check the kubeconfig's `server`": "" },
+    cases: [
+      {
+        when: ["<GroupVersionResource|dynamic client|dynamicClient|DynamicClient>"],
+        message:
+          "the group, version or plural that the program asks for is not one that the cluster serves, or a namespaced resource is asked for without its namespace",
+        confirm: "kubectl api-resources",
+        cures: { "copy them from that list, with the plural in lower case; install the CRD if it is not there": "" },
+      },
+    ],
   },
   {
     id: "kubectl/version-skew",

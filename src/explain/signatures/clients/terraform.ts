@@ -135,4 +135,110 @@ export const terraformSignatures = signatures({ from: "Terraform", causes: ["api
         "",
     },
   },
+  {
+    id: "terraform/provider-not-configured",
+    says: ["<cluster_ca_certificate|client_certificate|client_key> is not a valid PEM encoded"],
+    message:
+      "the provider takes certificates and keys as plain PEM, and this one is still in base64, as clusters put it out; or it is empty",
+    cures: { "wrap it in `base64decode(…)`, or read a PEM file with `file(…)`": "" },
+  },
+  {
+    id: "terraform/provider-not-configured",
+    says: ["'host' is not a valid URL"],
+    when: ["<provider|terraform>"],
+    message:
+      "the provider's `host` lacks https://, as GKE's endpoint does, or is empty because the cluster does not exist yet",
+    cures: { "put https:// in front, and apply the cluster first": "" },
+  },
+  {
+    id: "terraform/provider-not-configured",
+    says: [
+      "resource [<v1|apps/v1|rbac.authorization.k8s.io/v1|storage.k8s.io/v1|networking.k8s.io/v1|batch/v1>/{kind}] isn't valid for cluster",
+    ],
+    message:
+      "every cluster has {kind}, so the kubectl provider is not reaching yours: it has no block of its own, or reads another kubeconfig",
+    cures: {
+      'give `provider "kubectl"` the `host`, CA and login of the kubernetes provider, with `load_config_file = false`':
+        "",
+    },
+  },
+  {
+    id: "api/missing-definition",
+    says: ["resource [{resource}] isn't valid for cluster"],
+    yieldsTo: ["terraform/provider-not-configured"],
+    message:
+      "the cluster does not serve {resource}: its CRD is not installed yet or has another version; else the kubectl provider is pointed at another cluster",
+    cures: {
+      "have the manifest `depends_on` what installs the CRD, and check its `apiVersion` and the provider's own block":
+        "",
+    },
+  },
+  {
+    id: "yaml/syntax",
+    says: ["Call to function yamldecode failed: … unexpected extra content after value"],
+    message: "the file has several YAML documents, and `yamldecode` and `kubernetes_manifest` take one",
+    cures: { "split it with `provider::kubernetes::manifest_decode_multi`, and use `for_each`": "" },
+  },
+  {
+    id: "api/wrong-namespace",
+    says: ["Resources of type {type…} require a namespace"],
+    message: "the manifest has no `metadata.namespace`, and unlike kubectl `kubernetes_manifest` does not fill one in",
+    cures: { "set it, even for default": "" },
+  },
+  {
+    id: "apply/stale-version",
+    says: [
+      "<status|creationTimestamp|resourceVersion|uid|managedFields> attribute key is not allowed in manifest configuration",
+    ],
+    message:
+      "the manifest carries fields that only the server writes, as exports and generated CRDs do, and `kubernetes_manifest` refuses them",
+    cures: { "remove `status` and those of `metadata` from it": "" },
+  },
+  {
+    id: "apply/field-conflict",
+    says: ["There was a field manager conflict when trying to apply the manifest for {object}"],
+    message:
+      "another manager, such as kubectl, Helm or a controller, owns fields of {object} that Terraform would change",
+    cures: {
+      "leave those fields out; or, if Terraform is to own them, set `force_conflicts = true` in `field_manager`": "",
+    },
+  },
+  {
+    id: "terraform/provider-version",
+    says: ["Unexpected Identity Change: During the read operation"],
+    when: RESOURCE,
+    message:
+      "an apply that failed half way has left the resource in the state without its identity, which the provider checks since 2.38",
+    cures: {
+      "upgrade the provider; if it stays, take the resource out of the state and import it again":
+        "terraform state rm ADDRESS && terraform import ADDRESS NAMESPACE/NAME",
+    },
+  },
+  {
+    id: "rollout/stalled",
+    says: [
+      "kubernetes_persistent_volume_claim … Still creating … <client rate limiter Wait returned an error: |Error: >context deadline exceeded",
+    ],
+    message:
+      "Terraform waits for the claim to be bound, and with `WaitForFirstConsumer` that takes a Pod, which Terraform creates only afterwards; else nothing provisions it",
+    cures: { "set `wait_until_bound = false` on the claim, and check its StorageClass": "" },
+  },
+  {
+    id: "rollout/stalled",
+    says: ["<load_balancer[0].ingress|load_balancer_ingress> is empty list of object"],
+    message: "the Service or Ingress has no load balancer address yet when Terraform reads it",
+    cures: { "set `wait_for_load_balancer = true`; if no address ever comes, read the object's Events": "" },
+  },
+  {
+    id: "add-on/too-old",
+    says: [
+      "Failed to create Ingress {object} because: the server could not find the requested resource (post ingresses.extensions)",
+    ],
+    confidence: "certain",
+    message: "the resource `kubernetes_ingress` uses extensions/v1beta1, which Kubernetes 1.22 removed",
+    cures: {
+      "use `kubernetes_ingress_v1`, which uses networking.k8s.io/v1, and whose backend is `service { name, port { number } }`":
+        "",
+    },
+  },
 ]);

@@ -148,6 +148,11 @@ export const trustSignatures = signatures({ from: "kubectl", causes: ["api-unrea
     },
     cases: [
       {
+        when: ["insecure algorithm <SHA1|ECDSA-SHA1|MD5>"],
+        message: "the server's certificate is signed with SHA-1 or MD5, which kubectl no longer accepts since 1.24",
+        cures: { "issue it again with SHA-256 (`openssl x509 -sha256`)": "" },
+      },
+      {
         when: [
           "candidate authority certificate <kubernetes|minikubeCA|k3s-server-ca|rke2-server-ca|kube-ca|10.152.183.1>",
           ...AFTER_RESET,
@@ -219,8 +224,12 @@ export const trustSignatures = signatures({ from: "kubectl", causes: ["api-unrea
   {
     id: "certificate/client-rejected",
     summary: "The server rejects the client's certificate",
-    says: [`${CLIENT} … remote error: tls: <bad certificate|unknown certificate authority|certificate required>`],
-    message: "the server rejects your client certificate: it has expired, or is of another CA",
+    says: [
+      "<io.kubernetes.client|KubernetesClientException> … Received fatal alert: <bad_certificate|certificate_unknown|certificate_required>",
+      `${CLIENT} … remote error: tls: <bad certificate|unknown certificate authority|certificate required>`,
+    ],
+    message:
+      "the server rejects your client certificate: it has expired, is of another CA, or does not go with its key",
     cures: {
       "renew it, or take a fresh kubeconfig; check that `server` is the API server's port, not etcd's": COPY_ADMIN,
     },
@@ -247,6 +256,15 @@ export const trustSignatures = signatures({ from: "kubectl", causes: ["api-unrea
     cures: {
       "correct --root-ca-file, then delete the Pod and any old token Secret of its account; keep the Service range in NO_PROXY":
         "",
+    },
+  },
+  {
+    id: "certificate/unknown-authority",
+    says: ["failed to parse certificate from server: x509: negative serial number"],
+    message:
+      "a certificate on the way has a negative serial number, which Go refuses since 1.23: usually that of a proxy that inspects TLS",
+    cures: {
+      "have the proxy leave this address alone, or issue the certificate again with a positive serial number": "",
     },
   },
 ]);

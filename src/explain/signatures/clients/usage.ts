@@ -220,6 +220,8 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
     summary: "The kubectl file is not a program for this machine",
     from: "the shell",
     says: [
+      "kubectl.exe … <is not a valid application for this OS platform|is not compatible with the version of Windows|不是此操作系统平台的有效应用程序>",
+      "kubectl: FAILED sha256sum: WARNING",
       "kubectl: cannot execute binary file: Exec format error",
       "<exec format error|bad CPU type in executable>: kubectl",
       "kubectl version … Segmentation fault",
