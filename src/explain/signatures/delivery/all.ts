@@ -3,11 +3,14 @@ import { argoAccessSignatures } from "./argo-access.ts";
 import { applicationSignatures } from "./argo-applications.ts";
 import { argoComponentSignatures } from "./argo-components.ts";
 import { argoPluginSignatures } from "./argo-plugins.ts";
+import { argoRepositorySignatures } from "./argo-repositories.ts";
 import { argoRolloutSignatures } from "./argo-rollouts.ts";
+import { applicationSetSignatures } from "./argo-sets.ts";
 import { singleSignOnSignatures } from "./argo-sso.ts";
 import { applicationStatusSignatures } from "./argo-status.ts";
 import { fluxSignatures } from "./flux.ts";
 import { bootstrapSignatures } from "./flux-bootstrap.ts";
+import { fluxObjectSignatures } from "./flux-objects.ts";
 import { fluxOneSignatures } from "./flux-one.ts";
 import { gitSignatures } from "./git.ts";
 import { helmArgumentSignatures } from "./helm-arguments.ts";
@@ -26,14 +29,16 @@ import { repositorySignatures } from "./helm-repositories.ts";
 import { helmSlipSignatures } from "./helm-slips.ts";
 import { templateSyntaxSignatures } from "./helm-syntax.ts";
 import { templateSignatures } from "./helm-templates.ts";
+import { helmProviderSignatures } from "./helm-terraform.ts";
 import { valueSignatures } from "./helm-values.ts";
-import { helmWrapperSignatures } from "./helm-wrappers.ts";
+import { helmfileSignatures } from "./helmfile.ts";
 import { imageUpdateSignatures } from "./image-updates.ts";
 import { kustomizationSignatures } from "./kustomize-files.ts";
 import { patchSignatures } from "./kustomize-patches.ts";
 import { shapeSignatures } from "./kustomize-shapes.ts";
 import { kustomizeToolSignatures } from "./kustomize-tools.ts";
 import { versionSignatures } from "./kustomize-versions.ts";
+import { secretStoreSignatures } from "./secret-stores.ts";
 import { secretSignatures } from "./secrets.ts";
 import { skaffoldSignatures } from "./skaffold.ts";
 import { sopsSignatures } from "./sops.ts";
@@ -59,7 +64,8 @@ export const deliverySignatures: readonly Signature[] = [
   ...pluginSignatures,
   ...tillerSignatures,
   ...helmSlipSignatures,
-  ...helmWrapperSignatures,
+  ...helmfileSignatures,
+  ...helmProviderSignatures,
   ...kustomizationSignatures,
   ...versionSignatures,
   ...kustomizeToolSignatures,
@@ -67,17 +73,21 @@ export const deliverySignatures: readonly Signature[] = [
   ...shapeSignatures,
   ...gitSignatures,
   ...argoComponentSignatures,
+  ...argoRepositorySignatures,
   ...argoPluginSignatures,
   ...imageUpdateSignatures,
+  ...applicationSetSignatures,
   ...applicationSignatures,
   ...applicationStatusSignatures,
   ...argoAccessSignatures,
   ...singleSignOnSignatures,
   ...argoRolloutSignatures,
+  ...fluxObjectSignatures,
   ...fluxSignatures,
   ...bootstrapSignatures,
   ...fluxOneSignatures,
   ...sopsSignatures,
+  ...secretStoreSignatures,
   ...secretSignatures,
   ...skaffoldSignatures,
 ];

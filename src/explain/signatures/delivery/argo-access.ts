@@ -54,6 +54,8 @@ export const argoAccessSignatures = signatures({ from: "Argo CD", causes: ["clie
   {
     id: "gitops/cluster-unreachable",
     says: [
+      "code = PermissionDenied desc = … User system:unauthenticated cannot get resource clusters in API group management.cattle.io",
+
       "<REST config invalid|desc =|Failed to load live state|failed to get server version> … the server has asked for the client to provide credentials",
       "executable argocd-k8s-auth failed",
     ],
@@ -65,6 +67,16 @@ export const argoAccessSignatures = signatures({ from: "Argo CD", causes: ["clie
         "argocd cluster add CONTEXT --upsert",
     },
     cases: [
+      {
+        when: ["management.cattle.io"],
+        message:
+          "the cluster's address is Rancher's proxy, which does not take the ServiceAccount token that `argocd cluster add` makes",
+        cures: {
+          "add the cluster by its own API endpoint, or write its cluster Secret with a Rancher API token as `bearerToken`":
+            "",
+        },
+      },
+
       {
         when: ["<rancher|/k8s/clusters/>"],
         message:

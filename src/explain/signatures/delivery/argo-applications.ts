@@ -250,31 +250,6 @@ export const applicationSignatures = signatures({ from: "Argo CD", causes: ["cli
     cures: { "take the kind out of that list": "" },
   },
   {
-    id: "gitops/bad-application-set",
-    summary: "An ApplicationSet's template does not fit its generator",
-    says: ["contains applications with duplicate name"],
-    message: "the template gives two generated Applications the same name",
-    cures: {
-      "put a parameter that differs into `metadata.name`; with `goTemplate: true` it is `{{.name}}`, and without it `{{name}}`":
-        "",
-    },
-  },
-  {
-    id: "gitops/bad-application-set",
-    says: ["error listing repos: … <404|401|403>"],
-    message:
-      "the Git provider refuses the generator's list: the organisation is misspelt or is a user's account, or the token is missing, expired or over its rate limit",
-    cures: { "correct the organisation and `api`, and give `tokenRef` a token that can read it": "" },
-  },
-  {
-    id: "gitops/bad-application-set",
-    says: ["failed to <execute go|parse> template … <map has no entry for key|not defined|can't evaluate field>"],
-    message: "the ApplicationSet's template uses a parameter that its generator does not give in that form",
-    cures: {
-      "with `goTemplate: true`, begin each with a dot (`{{.path.basename}}`), and read optional ones with `dig`": "",
-    },
-  },
-  {
     id: "apply/already-exists",
     says: ["existing {kind} spec is different<,|;> use upsert flag"],
     message: "the {kind} exists already, with other settings",

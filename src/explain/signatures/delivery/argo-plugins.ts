@@ -62,4 +62,15 @@ export const argoPluginSignatures = signatures({ from: "Argo CD", causes: ["clie
         "argocd app get APP --hard-refresh",
     },
   },
+  {
+    id: "gitops/plugin-fails",
+    says: [
+      "failed to unmarshal manifest: error converting YAML to JSON: yaml: line {line}: <mapping values are not allowed in this context|could not find expected|did not find expected>",
+      "failed to unmarshal manifest: error unmarshaling JSON: … cannot unmarshal string into Go value of type",
+    ],
+    when: ["<plugin|helmfile|cmp >"],
+    message:
+      "the plugin's `generate` command prints something besides manifests, such as progress or a warning, and Argo CD reads all of its output as YAML",
+    cures: { "send the rest to stderr, or move those steps to `init`": "" },
+  },
 ]);

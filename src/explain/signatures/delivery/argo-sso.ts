@@ -35,6 +35,13 @@ export const singleSignOnSignatures = signatures({ from: "Argo CD", causes: ["cl
     },
     cases: [
       {
+        when: ["/.well-known/openid-configuration: unsupported protocol scheme"],
+        message:
+          "the issuer is empty or lacks https://: `oidc.config` is wrongly indented, or with Dex, `url` in argocd-cm is not a full address",
+        cures: { "correct that, and restart argocd-server": "" },
+      },
+
+      {
         when: ["dex-server … server gave HTTP response to HTTPS client"],
         message:
           "argocd-server calls Dex with TLS, and Dex serves plain HTTP: it runs an older Argo CD's binary, or has TLS turned off",
@@ -53,14 +60,14 @@ export const singleSignOnSignatures = signatures({ from: "Argo CD", causes: ["cl
   },
   {
     id: "gitops/sso",
-    says: ["oauth2: cannot fetch token: … invalid_client", "failed to get token: oauth2: … invalid_client"],
+    says: ["<oauth2: cannot fetch token:|failed to get token: oauth2:> … <invalid_client|unauthorized_client>"],
     when: ["argo"],
     message:
       "the identity provider refuses Argo CD's client secret: it is wrong, or the Secret that `clientSecret` points to is not found",
     cures: { "correct it, label a Secret of your own app.kubernetes.io/part-of=argocd, and restart argocd-server": "" },
     cases: [
       {
-        when: ["argocd login … --sso"],
+        when: ["argocd login … --sso", "argocd login --sso"],
         message: "the argocd command logs in without a client secret, and the identity provider's client demands one",
         cures: {
           "register a public client with the callback http://localhost:8085/auth/callback, and name it as `cliClientID` in `oidc.config`":
@@ -78,5 +85,28 @@ export const singleSignOnSignatures = signatures({ from: "Argo CD", causes: ["cl
       "restart both, and keep syncs from replacing that Secret's data":
         "kubectl -n argocd rollout restart deployment argocd-server argocd-dex-server",
     },
+  },
+  {
+    id: "gitops/sso",
+    says: ["login?has_sso_error=true"],
+    confidence: "possible",
+    message:
+      "Dex or the identity provider refused the login, usually over a wrong client secret, scope or callback; only the log has the reason",
+    confirm: "kubectl -n argocd logs deployment/argocd-dex-server; kubectl -n argocd logs deployment/argocd-server",
+    cures: { "correct the connector in argocd-cm, and restart both": "" },
+  },
+  {
+    id: "gitops/sso",
+    says: ["Invalid scopes: … groups"],
+    when: ["<argo|invalid_scope>"],
+    message: "the client asks for the scope `groups`, which the identity provider does not define for it",
+    cures: { "create that client scope with a group mapper and assign it, or take it out of `requestedScopes`": "" },
+  },
+  {
+    id: "gitops/sso",
+    says: ["Missing parameter: code_challenge_method"],
+    when: ["argo"],
+    message: "the identity provider's client demands PKCE, and Argo CD does not send it",
+    cures: { "set `enablePKCEAuthentication: true` in `oidc.config`": "" },
   },
 ]);

@@ -6,6 +6,8 @@ export const bootstrapSignatures = signatures({ from: "Flux", causes: ["client-f
     id: "gitops/bootstrap-refused",
     summary: "The Git provider refuses Flux's bootstrap",
     says: [
+      "failed to find group named {owner}",
+
       "<api.github.com|/api/v4/|/api/v3/> … <401 Bad credentials|403 Resource not accessible|404 Not Found|401 Unauthorized|403 Forbidden|422 Validation Failed>",
       "<failed to get Git repository|failed to create new Git repository|failed to get Git organization>",
       "doesn't match the identity associated with the given token",
@@ -23,7 +25,7 @@ export const bootstrapSignatures = signatures({ from: "Flux", causes: ["client-f
         cures: { "export a new one, with admin rights on the repository": "" },
       },
       {
-        when: ["/orgs/{owner}/repos: 404"],
+        when: ["/orgs/{owner}/repos: 404", "failed to find group named {owner}"],
         message: "Flux takes {owner} for an organisation: --personal is missing, or the token has no access to it",
         cures: { "add --personal for a user's account; for an organisation, authorise the token for it": "" },
       },

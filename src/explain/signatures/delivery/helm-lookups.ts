@@ -171,7 +171,8 @@ export const lookupSignatures = signatures({ from: "Helm", causes: ["refused"] }
     ],
     unless: ["Failed to download metadata for repo"],
     until: ["STATUS: deployed"],
-    derive: ({ paste, text }) => (/Error: file /.test(text) && !paste.find(["helm"]) ? undefined : {}),
+    derive: ({ paste, text }) =>
+      /download chart for remote/.test(text) || (/Error: file /.test(text) && !paste.find(["helm"])) ? undefined : {},
     yieldsTo: ["helm/registry-login", "helm/repository-unreachable", "helm/repository-certificate"],
     message:
       "the repository of {chart|the chart} has not been added, or its local index is stale; or the chart is not published under that name",

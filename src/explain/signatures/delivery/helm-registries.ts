@@ -1,8 +1,16 @@
-import { signatures } from "../../signature.ts";
+import { type Sighting, signatures, type Values } from "../../signature.ts";
 
 const OCI = ["<oci://|helm|chart>"];
 const NOT_A_POD = ["<Failed to pull image|ErrImagePull|ImagePullBackOff|failed to pull and unpack|containerd:>"];
 const ANSWER = "<response status code|unexpected status|failed with status|pulling from host>";
+
+/** The chart's name, where a repository's address ends in it already. */
+function repeatedChart({ paste, text }: Sighting): Values | undefined {
+  const named = paste.find(["chart: {chart}"])?.values.chart;
+  const chart =
+    /\/([\w.-]+)\/\1[/:]/.exec(text)?.[1] ?? (named && paste.find([`url: oci://{path}/${named} `]) && named);
+  return chart ? { chart } : undefined;
+}
 
 /** Charts in OCI registries. */
 export const registrySignatures = signatures({ from: "Helm", causes: ["refused"] }, [
@@ -15,6 +23,17 @@ export const registrySignatures = signatures({ from: "Helm", causes: ["refused"]
       "install or unlock it, or remove `credsStore` from ~/.docker/config.json and Helm's registry/config.json, and log in again":
         "",
     },
+  },
+  {
+    id: "helm/chart-not-found",
+    says: [
+      "chart pull error: … failed to authorize: failed to fetch anonymous token: unexpected status: 403 Forbidden",
+      "chart pull error: failed to get chart version for remote reference: … <DENIED|status code 403|NAME_UNKNOWN>",
+    ],
+    derive: repeatedChart,
+    message:
+      "the HelmRepository's `url` ends in {chart}, and Flux appends the chart's name once more; the registry answers a path that does not exist as if it were private",
+    cures: { "end the `url` one level higher; an OCIRepository is the one that takes the whole address": "" },
   },
   {
     id: "helm/registry-login",
@@ -38,6 +57,13 @@ export const registrySignatures = signatures({ from: "Helm", causes: ["refused"]
         "",
     },
     cases: [
+      {
+        when: ["/v2/chartrepo/"],
+        message:
+          "the address has Harbor's /chartrepo, which belongs to its classic repository; in the OCI registry, that is taken for a project",
+        cures: { "write oci://HOST/PROJECT": "" },
+      },
+
       {
         when: ["repository%3Auser%2Fimage%3Apull"],
         message: "Helm 3.13.0 asks ghcr.io for a wrong scope, and is refused even for a public chart",
@@ -161,7 +187,7 @@ export const registrySignatures = signatures({ from: "Helm", causes: ["refused"]
       "failed to perform FetchReference on source: … not found",
       "Unable to locate any tags in provided repository",
       "Could not locate a version matching provided version string",
-      "<Error:|FAILED:|download chart:|locate chart … :|failed to get … :> {registry}/{chart}:{version}: not found",
+      "<Error:|FAILED:|download chart:|for remote reference:|locate chart … :|failed to get … :> {registry}/{chart}:{version}: not found",
       "<Error:|FAILED:|download chart:> failed to download oci://",
     ],
     when: OCI,

@@ -84,6 +84,19 @@ export const repositorySignatures = signatures({ from: "Helm", causes: ["refused
         "helm install RELEASE oci://REGISTRY/PATH/CHART --version VERSION",
       'in Flux, set `type: oci` on the HelmRepository; in Argo CD, `enableOCI: "true"` and a URL without oci://': "",
     },
+    cases: [
+      {
+        when: ["unable to run: … --repo oci://"],
+        message:
+          "this Kustomize is too old for charts in OCI registries, which came in 5.2, and passes the address to Helm as --repo",
+        cures: { "upgrade Kustomize, or the kubectl or Argo CD that has it built in": "" },
+      },
+      {
+        when: ["helm pull --destination … --repo oci://"],
+        message: "`repoURL` begins with oci://, and this Argo CD takes a Helm registry only without a scheme",
+        cures: { 'drop oci:// there and in the repository\'s Secret, which needs `enableOCI: "true"`': "" },
+      },
+    ],
   },
   {
     id: "helm/repository-certificate",

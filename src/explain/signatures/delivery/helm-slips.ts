@@ -73,4 +73,66 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
         "",
     },
   },
+  {
+    id: "name/invalid",
+    says: [
+      "create: failed to create: Secret sh.helm.release.v1.{release}.v1 is invalid: metadata.name: Invalid value: … must consist of lower case alphanumeric characters",
+    ],
+    confidence: "certain",
+    message: "the release's name, {release}, has a capital or an underscore",
+    cures: { "choose one of lower-case letters, digits and hyphens": "" },
+  },
+  {
+    id: "name/invalid",
+    says: [
+      "<INSTALLATION FAILED|due to atomic being set|Error: release> … Service {service} is invalid: metadata.name: Invalid value: {name}: a DNS-1035 label must consist of lower case alphanumeric characters",
+    ],
+    derive: ({ found: { service = "" } }) => (/^\d|\./.test(service) ? {} : undefined),
+    message:
+      "the chart names the Service {service} after the release, and a Service's name may not have a dot or begin with a digit",
+    cures: { "choose another release name, or set `fullnameOverride`": "" },
+  },
+  {
+    id: "helm/other-version",
+    says: ["Error: unknown flag: --<server-side|force-conflicts|force-replace>"],
+    when: ["helm"],
+    unless: ["<Comparing release=|helm diff>"],
+    message: "the command is written for Helm 4, and this Helm is older",
+    confirm: "helm version",
+    cures: { "install Helm 4, or leave that flag out": "" },
+  },
+  {
+    id: "helm/wrong-arguments",
+    says: ["cannot use <server-side apply|force conflicts> and force replace together"],
+    confidence: "certain",
+    message: "Helm 4 applies on the server, and --force (now --force-replace) does not go with that",
+    cures: {
+      "drop it, and use --force-conflicts to take over fields; if objects must be replaced, add --server-side=false":
+        "",
+    },
+  },
+  {
+    id: "kubeconfig/missing",
+    says: ["Please copy Kubernetes config to {folder}/snap/helm/"],
+    confidence: "certain",
+    message: "this is an old Helm from a confined snap, which cannot read your kubeconfig",
+    cures: { "install Helm from its release archive, or as a classic snap": "" },
+  },
+  {
+    id: "helm/dependencies-missing",
+    says: ["Saving 0 charts"],
+    severity: "warning",
+    message: "Helm sees no dependencies: the key `dependencies` is misspelt or indented, or is in the wrong file",
+    cures: {
+      "put it at the top level of Chart.yaml (for `apiVersion: v1`, of requirements.yaml)":
+        "helm dependency list CHART",
+    },
+  },
+  {
+    id: "helm/chart-not-found",
+    says: ["chart reference and version mismatch: {version} is not"],
+    confidence: "certain",
+    message: "the oci:// address has a tag, and --version names another",
+    cures: { "give the version once": "" },
+  },
 ]);

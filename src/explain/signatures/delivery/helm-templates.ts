@@ -78,6 +78,16 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
     },
     cases: [
       {
+        when: ["found unexpected end of stream"],
+        message:
+          "a quote that {template} opens is never closed: a value, often a password, holds a quote or ends in a backslash",
+        cures: {
+          "write `| quote` in place of the quotes; in someone else's chart, pass the value through an existing Secret":
+            "",
+        },
+      },
+
+      {
         when: ["found character that cannot start any token"],
         message:
           "{template} renders a line that begins with a tab, or a value that begins with `%`, `@` or a backtick and is not quoted",
@@ -168,6 +178,17 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
       "in your own template, convert it first, with `toString` or `toYaml`": "",
     },
     cases: [
+      {
+        when: [": { .Values."],
+        message: "a values file is no template, and YAML reads the braces of `{ .Values… }` there as a map",
+        cures: { "write the value itself there, or pass it with --set": "" },
+      },
+      {
+        when: ["--set … =$(cat "],
+        message: "--set reads the braces and commas in the file's text as a list",
+        cures: { "pass the file with --set-file KEY=PATH": "" },
+      },
+
       {
         when: ["range can't iterate over"],
         message: "{template|the chart} expects a list or a map, and your value is a single text or number",

@@ -262,14 +262,20 @@ export const valueSignatures = signatures({ from: "Helm", causes: ["refused"] },
     id: "helm/value-of-other-shape",
     summary: "A value is a map in the chart and not in your values, or the reverse",
     says: [
+      "Merging destination map for chart … <Overwriting table item|Cannot overwrite table item>",
+
       "cannot overwrite table with non table",
       "is a table. Ignoring non-table value",
       "skipped value for … Not a table",
     ],
     severity: "warning",
     causes: [],
-    message: "one of your values has another shape than the chart's default, so it may be ignored",
-    cures: { "write it as the chart does, a map or a list": DEFAULTS },
+    message:
+      "a value is a map in the chart's defaults and a list or text in your values, or the reverse, so it may be ignored",
+    cures: {
+      "write it as the chart does; if its documentation has your shape, the default (`{}` for `[]`) is the chart's own slip, and your value usually applies":
+        DEFAULTS,
+    },
   },
   {
     id: "helm/values-file-missing",

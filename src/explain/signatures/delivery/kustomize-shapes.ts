@@ -111,4 +111,13 @@ export const shapeSignatures = signatures({ from: "Kustomize", causes: ["refused
       "{path} is a folder where a file is expected: a patch or a generator's source must be a file, and before Kustomize 2.1, as in kubectl up to 1.20, so must a resource",
     cures: { "name the files one by one; for a base, upgrade, or list it under `bases`": "" },
   },
+  {
+    id: "kustomize/bad-generator",
+    says: [
+      "json: cannot unmarshal array into Go struct field <ConfigMapArgs.configMapGenerator|SecretArgs.secretGenerator>.env of type string",
+    ],
+    confidence: "certain",
+    message: "a generator's `env` takes one file, and holds a list",
+    cures: { "rename it to `envs`, and use a current Kustomize": "" },
+  },
 ]);

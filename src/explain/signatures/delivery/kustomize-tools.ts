@@ -152,6 +152,8 @@ export const kustomizeToolSignatures = signatures({ from: "Kustomize", causes: [
     id: "kustomize/install-fails",
     summary: "Kustomize's install script fails",
     says: [
+      "install_kustomize.sh … Version {version} does not exist",
+
       "Version {version} does not exist or is not available for {platform}",
       "Github rate-limiter failed the request",
       "kustomize exists. Remove it first",

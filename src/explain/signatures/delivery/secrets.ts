@@ -1,6 +1,8 @@
 import { signatures } from "../../signature.ts";
 
-const EXTERNAL = ["<ExternalSecret|external-secrets|SecretStore|secret data from provider|spec.data>"];
+const EXTERNAL = [
+  "<ExternalSecret|external-secrets|SecretStore|secret data from provider|spec.data|ERROR, Secrets Manager>",
+];
 
 /** Sealed Secrets and External Secrets. */
 export const secretSignatures = signatures({ causes: ["not-started", "client-fails"] }, [
@@ -44,12 +46,32 @@ export const secretSignatures = signatures({ causes: ["not-started", "client-fai
     id: "secrets/nothing-to-seal",
     from: "kubeseal",
     summary: "kubeseal is not given a Secret",
-    says: ["secret.data is empty in input Secret", "error: no kind SealedSecret is registered for version"],
+    says: [
+      "no secrets found. Ensure the input is valid and UTF-8 encoded",
+      "missing metadata.name in input Secret",
+      "secret.data is empty in input Secret",
+      "error: no kind SealedSecret is registered for version",
+    ],
     message: "kubeseal reads a plain Secret with `data` or `stringData`, and this input is empty or sealed already",
     cures: {
       "give it the Secret's manifest":
         "kubectl create secret generic NAME --from-literal KEY=VALUE --dry-run=client -o yaml | kubeseal -o yaml",
     },
+    cases: [
+      {
+        when: ["UTF-8 encoded"],
+        message:
+          "kubeseal finds no Secret in its input: the file is UTF-16, as PowerShell's `>` writes it, or kubectl ran without `-o yaml`",
+      },
+    ],
+  },
+  {
+    id: "secrets/nothing-to-seal",
+    from: "kubeseal",
+    says: ["must provide the --<name|namespace> flag with --raw and --scope"],
+    confidence: "certain",
+    message: "a single value is sealed for one Secret's name and namespace, and --raw does not know them",
+    cures: { "add --name and --namespace, exactly as the SealedSecret will have them": "" },
   },
   {
     id: "secrets/not-owned",
@@ -175,11 +197,6 @@ export const secretSignatures = signatures({ causes: ["not-started", "client-fai
           "correct the role's bound names and namespaces; check `kubernetes_host` and the CA of the auth method, and its `mountPath`":
             "",
         },
-      },
-      {
-        when: ["invalid ClusterSecretStore: missing … Namespace"],
-        message: "a ClusterSecretStore has no namespace of its own, and a reference in its `auth` names none",
-        cures: { "add `namespace` to each Secret or ServiceAccount that it refers to": "" },
       },
     ],
   },

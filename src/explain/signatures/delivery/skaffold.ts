@@ -7,6 +7,8 @@ export const skaffoldSignatures = signatures({ from: "Skaffold", causes: ["clien
     id: "skaffold/cannot-push",
     summary: "Skaffold may not push the image",
     says: [
+      "Build Failed. <Check your GCR project|Check your --default-repo value|Check your default-repo setting>",
+
       "No push access to specified image repository",
       "could not push image … <denied|unauthorized|authentication required|no basic auth credentials>",
     ],

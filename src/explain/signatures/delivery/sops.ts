@@ -1,11 +1,15 @@
 import { signatures } from "../../signature.ts";
+import { IN_ARGO_CD } from "./signs.ts";
 
 /** SOPS, by itself and inside Flux. */
 export const sopsSignatures = signatures({ causes: ["not-started", "client-fails"] }, [
   {
     id: "gitops/cannot-decrypt",
     from: "Flux",
-    says: ["is SOPS encrypted, configuring decryption is required"],
+    says: [
+      "is SOPS encryted, configuring decryption is required",
+      "is SOPS encrypted, configuring decryption is required",
+    ],
     confidence: "certain",
     message:
       "the Kustomization that applies this Secret has no `decryption`; often it is flux-system, whose path covers the file too",
@@ -45,6 +49,15 @@ export const sopsSignatures = signatures({ causes: ["not-started", "client-fails
       "if the key is another one, add its recipient where the file can be read": "sops updatekeys FILE",
     },
     cases: [
+      {
+        when: IN_ARGO_CD,
+        message: "the private key is not where SOPS runs, in argocd-repo-server or its plugin's sidecar",
+        cures: {
+          "mount the key there from a Secret, readable by its user, and point SOPS_AGE_KEY_FILE at it; for a KMS key, grant it to that ServiceAccount":
+            "",
+        },
+      },
+
       {
         when: ["<flux|kustomize-controller|cannot get sops data key|decryption failed for>"],
         message:
@@ -86,14 +99,57 @@ export const sopsSignatures = signatures({ causes: ["not-started", "client-fails
   {
     id: "gitops/cannot-decrypt",
     from: "SOPS",
-    says: [
-      "sops metadata not found",
-      "no matching creation rules found",
-      "config file not found, or has no creation rules",
-      "config file not found and no keys provided",
-    ],
-    message: "the file is not encrypted yet, or no rule in .sops.yaml gives a key for its path",
-    cures: { "make a `path_regex` match the input file's name, and encrypt it": "sops --encrypt --in-place FILE" },
+    says: ["sops metadata not found"],
+    message: "the file is not encrypted, or SOPS reads it as another format than it was written in",
+    cures: {
+      "encrypt it first; if its extension has changed since, pass --input-type and --output-type":
+        "sops --encrypt --in-place FILE",
+    },
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    from: "SOPS",
+    says: ["no matching creation rules found"],
+    message: "no `path_regex` in the nearest .sops.yaml, which may be in a folder above, matches the input file's path",
+    cures: { "make one match the input file, not the output; when piping, name it with --filename-override": "" },
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    from: "SOPS",
+    says: ["config file not found, or has no creation rules", "config file not found and no keys provided"],
+    message:
+      "there is no .sops.yaml in the working directory or above, so SOPS does not know which key to encrypt for; a private key file serves only to decrypt",
+    cures: { "write .sops.yaml with `creation_rules` and your public key, or pass that with --age or --pgp": "" },
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    from: "SOPS",
+    says: ["contains a top-level entry called sops", "YAML doc used reserved word sops"],
+    message: "the file is encrypted already",
+    cures: { "edit it through SOPS rather than encrypting it again": "sops FILE" },
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    from: "SOPS",
+    says: ["Error unmarshalling input json: invalid character", "Could not unmarshal input data: invalid character"],
+    message:
+      "SOPS takes the format from the file's extension, and with one that it does not know, such as .enc, expects JSON",
+    cures: {
+      "keep .yaml or .env at the end of the name, or say the format":
+        "sops --decrypt --input-type yaml --output-type yaml FILE",
+    },
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    from: "Flux",
+    says: ["<error decoding from json|failed to decode secret data>: illegal base64 data at input byte 3 "],
+    when: ["<sops|flux|kustomization>"],
+    message:
+      "the Secret still holds SOPS's `ENC[…]` when it is applied: the Kustomization has no `decryption`, or the file has lost its `sops` section",
+    cures: {
+      "set `decryption.provider: sops` with a `secretRef` on every Kustomization whose path covers the file, and encrypt only `data` and `stringData`":
+        "",
+    },
   },
   {
     id: "gitops/cannot-decrypt",

@@ -79,6 +79,16 @@ export const tillerSignatures = signatures({ from: "Helm", causes: ["refused"] }
     },
   },
   {
+    id: "name/invalid",
+    says: ["getting deployed release {release}: release: {name} not found"],
+    derive: ({ found: { release = "" } }) => (/[A-Z_]/.test(release) ? {} : undefined),
+    message:
+      "the release's name, {release}, has a capital or an underscore, so Tiller made its objects and could not record it",
+    cures: {
+      "delete those objects with kubectl, and install under a name of lower-case letters, digits and hyphens": "",
+    },
+  },
+  {
     id: "helm/release-too-large",
     says: ["getting deployed release {release}: release: {name} not found"],
     message: "Tiller could not store the release, usually because the chart's folder makes it larger than 1 MiB",
@@ -186,6 +196,25 @@ export const tillerSignatures = signatures({ from: "Helm", causes: ["refused"] }
     confirm: "gcloud compute firewall-rules list --filter='name~gke-.*-ssh'",
     cures: {
       "allow port 22 from the control plane's address to the nodes, and make room in the `ssh-keys` metadata; current GKE uses Konnectivity instead":
+        "",
+    },
+  },
+  {
+    id: "helm/other-version",
+    says: ["no kind Job is registered for version batch/v1 in scheme k8s.io/kubernetes/pkg/api/legacyscheme"],
+    message: "this is Helm 2.16.0, a faulty release that cannot run a chart's hook Jobs",
+    confirm: "helm version",
+    cures: { "use a current Helm": "" },
+  },
+  {
+    id: "helm/release-has-removed-api",
+    says: [
+      "UPGRADE FAILED: failed decoding reader into objects: unable to recognize : no matches for kind {kind} in version {version}",
+    ],
+    message:
+      "the release that Tiller stored, or the new chart, has {kind} in {version}, which the cluster does not serve",
+    cures: {
+      "if the chart is current, rewrite the stored release with the mapkubeapis plugin's --v2; do not use --force, which deletes the release":
         "",
     },
   },
