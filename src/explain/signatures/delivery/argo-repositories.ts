@@ -16,14 +16,14 @@ export const argoRepositorySignatures = signatures({ from: "Argo CD", causes: ["
   },
   {
     id: "helm/registry-address",
-    says: ["Get https://oci/v2/: dial tcp: lookup oci", "helm registry login oci://{address} … failed exit status 1"],
+    says: ["Get https://oci/v2/: dial tcp: lookup oci", "helm registry login oci:// … failed exit status 1"],
     confidence: "certain",
     message: "the registry's address begins with oci://, and the login takes `oci` for the host",
     cures: { 'give it without a scheme, in Argo CD with `enableOCI: "true"`': "" },
   },
   {
     id: "helm/registry-address",
-    says: ["helm registry login <https|http>://{address} … failed exit status 1"],
+    says: ["helm registry login <https|http>:// … failed exit status 1"],
     message: "the repository is registered with `enableOCI`, and has the address of a classic chart repository",
     cures: { "turn `enableOCI` off for one that has an index.yaml; for an OCI registry, leave out https://": "" },
   },

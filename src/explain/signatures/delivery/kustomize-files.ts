@@ -179,6 +179,14 @@ export const kustomizationSignatures = signatures({ from: "Kustomize", causes: [
   },
   {
     id: "kustomize/resource-missing",
+    says: ["evalsymlink failure on {path} : <lstat|CreateFile>"],
+    derive: ({ text }) => (/\/\*\.ya?ml/.test(text) ? {} : undefined),
+    confidence: "certain",
+    message: "the kustomization lists a pattern with `*`, and Kustomize expands none",
+    cures: { "list each file": "kustomize edit add resource *.yaml" },
+  },
+  {
+    id: "kustomize/resource-missing",
     summary: "A kustomization lists a path that cannot be read",
     says: [
       "evalsymlink failure on {path} : <lstat|CreateFile>",
@@ -193,12 +201,6 @@ export const kustomizationSignatures = signatures({ from: "Kustomize", causes: [
         "",
     },
     cases: [
-      {
-        when: ["accumulating resources … *.<yaml|yml>"],
-        message: "the kustomization lists a pattern with `*`, and Kustomize expands none",
-        cures: { "list each file": "kustomize edit add resource *.yaml" },
-      },
-
       {
         when: ["config/<crd/bases/|rbac/role.yaml|webhook/manifests.yaml>"],
         message:
