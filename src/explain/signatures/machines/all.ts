@@ -4,6 +4,7 @@ import { aptSignatures } from "./apt.ts";
 import { cgroupSignatures } from "./cgroups.ts";
 import { controlPlaneSignatures } from "./control-plane.ts";
 import { criSignatures } from "./cri.ts";
+import { crioSignatures } from "./crio.ts";
 import { dependencySignatures } from "./dependencies.ts";
 import { distributionFlagSignatures } from "./distribution-flags.ts";
 import { dockerSignatures } from "./docker.ts";
@@ -11,11 +12,13 @@ import { dockerDaemonSignatures } from "./docker-daemon.ts";
 import { enrolmentSignatures } from "./enrolment.ts";
 import { etcdClientSignatures } from "./etcd-clients.ts";
 import { etcdMemberSignatures } from "./etcd-members.ts";
+import { hardeningSignatures } from "./hardening.ts";
 import { hostSetupSignatures } from "./host-setup.ts";
 import { installerSignatures } from "./installers.ts";
 import { k3dSignatures } from "./k3d.ts";
 import { k3sSignatures } from "./k3s.ts";
 import { k3sJoiningSignatures } from "./k3s-joining.ts";
+import { k3sUpkeepSignatures } from "./k3s-upkeep.ts";
 import { kernelSignatures } from "./kernel.ts";
 import { kindSignatures } from "./kind.ts";
 import { kindConfigSignatures } from "./kind-config.ts";
@@ -33,11 +36,14 @@ import { kubeletExitSignatures } from "./kubelet-exits.ts";
 import { kubeletIdentitySignatures } from "./kubelet-identity.ts";
 import { kubeletStartSignatures } from "./kubelet-start.ts";
 import { kubeletStateSignatures } from "./kubelet-state.ts";
+import { kubespraySignatures } from "./kubespray.ts";
 import { localHostSignatures } from "./local-hosts.ts";
 import { managedNodeSignatures } from "./managed-nodes.ts";
 import { microk8sSignatures } from "./microk8s.ts";
+import { microk8sClusterSignatures } from "./microk8s-cluster.ts";
 import { minikubeSignatures } from "./minikube.ts";
 import { minikubeDriverSignatures } from "./minikube-drivers.ts";
+import { minikubeHostSignatures } from "./minikube-hosts.ts";
 import { minikubeReasonSignatures } from "./minikube-reasons.ts";
 import { nestedSignatures } from "./nested.ts";
 import { nodeSignatures } from "./nodes.ts";
@@ -48,6 +54,7 @@ import { preflightFragmentSignatures } from "./preflight-fragments.ts";
 import { preflightWarningSignatures } from "./preflight-warnings.ts";
 import { programSignatures } from "./programs.ts";
 import { provisioningSignatures } from "./provisioning.ts";
+import { rancherSignatures } from "./rancher.ts";
 import { runtimeSignatures } from "./runtime.ts";
 import { runtimeStateSignatures } from "./runtime-state.ts";
 import { signingKeySignatures } from "./signing-keys.ts";
@@ -118,4 +125,11 @@ export const machineSignatures: readonly Signature[] = [
   ...minikubeReasonSignatures,
   ...unitSignatures,
   ...distributionFlagSignatures,
+  ...kubespraySignatures,
+  ...k3sUpkeepSignatures,
+  ...microk8sClusterSignatures,
+  ...minikubeHostSignatures,
+  ...crioSignatures,
+  ...rancherSignatures,
+  ...hardeningSignatures,
 ];

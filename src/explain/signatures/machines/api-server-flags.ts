@@ -74,11 +74,20 @@ export const apiServerFlagSignatures = signatures({ from: "the API server", caus
       "--etcd-servers must be specified",
       "All the given peers are not reachable … unsupported protocol scheme",
       "error creating self-signed certificates: mkdir /var/run/kubernetes: permission denied",
-      "<specified --service-cluster-ip-range is too large|No --service-cluster-ip-range specified|invalid authentication config|is not a valid mode>",
+      "<No --service-cluster-ip-range specified|invalid authentication config|is not a valid mode>",
     ],
     when: ["<apiserver|etcd|cacher.go|authorization-mode>"],
     message: "a flag of the API server is missing or malformed; etcd's addresses need their https:// or http://",
     cures: { "correct the flag that it names; in a unit file, every line but the last must end in a backslash": "" },
+    cases: [
+      {
+        when: [
+          "invalid authentication config: … <in field|in non-quoted-field|wrong number of fields|at least 3 columns>",
+        ],
+        message: "a line of the API server's token file is not valid CSV, as with a stray or typographic quote",
+        cures: { "write each line as token,user,uid and then the groups in plain double quotes": "" },
+      },
+    ],
   },
   {
     id: "control-plane/bad-manifest",
@@ -92,5 +101,76 @@ export const apiServerFlagSignatures = signatures({ from: "the API server", caus
       "if the owner was changed, give the files back to root": "",
       ...LABEL_FOR_CONTAINERS,
     },
+  },
+  {
+    id: "control-plane/bad-manifest",
+    says: ["<kube-apiserver|kube-controller-manager|kube-scheduler|kube-proxy> does not take any arguments, got"],
+    confidence: "certain",
+    message:
+      "a word stands among the flags that is none: a doubled backslash in the unit, a space inside a value, or a flag without its two dashes",
+    cures: { "mend the line with the word that it quotes": "" },
+  },
+  {
+    id: "control-plane/bad-manifest",
+    says: [
+      "oidc-issuer-url and oidc-client-id must be specified together",
+      "authentication-config file and oidc-* flags are mutually exclusive",
+      "--authorization-config can not be specified when --authorization-mode",
+    ],
+    confidence: "certain",
+    message:
+      "the API server's login flags do not go together: a config file replaces its flags, and OIDC needs both issuer and client",
+    cures: { "keep one way, whole, in the manifest and in kubeadm's `extraArgs`": "" },
+  },
+  {
+    id: "control-plane/bad-manifest",
+    says: [
+      "failed to parse service-account-issuer-key-file",
+      "error reading public key file … does not contain any valid RSA or ECDSA",
+    ],
+    message:
+      "the API server's service account flags name the wrong files: the signing one takes the private key, sa.key",
+    cures: {
+      "give --service-account-signing-key-file the private key, and --service-account-key-file the public one": "",
+    },
+  },
+  {
+    id: "control-plane/bad-manifest",
+    says: ["ensureLogFile: … <read-only file system|permission denied|is a directory>"],
+    causes: ["control-plane-down", "app-fails"],
+    message:
+      "the API server cannot write its audit log: the volume for it is mounted read-only, or is not the log's folder",
+    cures: {
+      "mount the folder of --audit-log-path as a hostPath of type DirectoryOrCreate, with `readOnly: false`": "",
+    },
+  },
+  {
+    id: "control-plane/bad-manifest",
+    says: ["subject with cn={name} is not in the allowed list"],
+    causes: ["api-service-down", "no-metrics"],
+    confidence: "certain",
+    message: "--requestheader-allowed-names lacks {name}, the name in the API server's proxy client certificate",
+    cures: { "add it there, restart the API server, and then the Pods of the aggregated APIs": "" },
+  },
+  {
+    id: "kubeadm/bad-pod-range",
+    says: ["Must specify --cluster-cidr if --allocate-node-cidrs is set"],
+    confidence: "certain",
+    message: "the controller manager is to give nodes their Pod ranges, and has no range to take them from",
+    cures: { "add --cluster-cidr with the network plugin's range": "" },
+  },
+  {
+    id: "kubeadm/bad-pod-range",
+    says: ["specified --<secondary-|>service-cluster-ip-range is too large"],
+    confidence: "certain",
+    message: "the Service range is wider than the API server takes: at most a /12 for IPv4, and a /108 for IPv6",
+    cures: { "narrow it, and restart the API server": "" },
+  },
+  {
+    id: "kubeadm/bad-pod-range",
+    says: ["usage of --node-cidr-mask-size … not allowed with"],
+    confidence: "certain",
+    message: "the controller manager's mask flags do not fit the cluster's IP families",
+    cures: { "use --node-cidr-mask-size with one Pod range, and its -ipv4 and -ipv6 forms with two": "" },
   },
 ]);

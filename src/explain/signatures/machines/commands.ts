@@ -63,3 +63,7 @@ export const LABEL_FOR_CONTAINERS = {
   "label the folders for containers; SELinux then no longer keeps any container that mounts them from the cluster's keys":
     "sudo chcon -R -t container_file_t /etc/kubernetes /var/lib/etcd",
 };
+export const INSTALL_REQUIREMENTS = {
+  "install the release's own requirements in a virtual environment":
+    "python3 -m venv venv && . venv/bin/activate && pip install -r requirements.txt",
+};

@@ -75,7 +75,7 @@ export const controlPlaneSignatures = signatures({ from: "etcd", causes: ["etcd-
     id: "control-plane/address-changed",
     summary: "The control plane's address is no longer the machine's",
     says: ["listen tcp {address}: bind: cannot assign requested address"],
-    when: ["<:2379|:2380|:6443|:10250|:10257|:10259|:9345>"],
+    when: ["<:2379|:2380|:6443|:10250|:10255|:10257|:10259|:9345>"],
     derive: ({ found: { address = "" } }) => ({
       why: isPublic(address.replace(/:\d+$/, ""))
         ? "it is a public one, which the cloud maps to the machine"
@@ -219,7 +219,7 @@ export const controlPlaneSignatures = signatures({ from: "etcd", causes: ["etcd-
   {
     id: "control-plane/bad-manifest",
     from: "the API server",
-    says: ["admission-plugins plugin {plugin} is unknown"],
+    says: ["admission-<plugins|control> plugin {plugin} is unknown"],
     causes: ["control-plane-down"],
     message: "this version has no admission plugin {plugin}, so the API server exits; PodSecurityPolicy went in 1.25",
     cures: {

@@ -47,7 +47,7 @@ export const criSignatures = signatures({ from: "the runtime", causes: ["runtime
     },
     cases: [
       {
-        when: ["<Debian 11|bullseye|Debian 10|buster|Amazon Linux 2 >"],
+        when: ["<Ubuntu 16.04|ubuntu1604|Debian 11|bullseye|Debian 10|buster|Amazon Linux 2 >"],
         message:
           "this system's own containerd is older than 1.6, too old for Kubernetes from 1.26; if you installed containerd.io instead, its CRI plugin is disabled",
         cures: { "install containerd 1.6 or later, such as containerd.io from Docker's repository": "", ...ENABLE_CRI },

@@ -50,7 +50,10 @@ export const distributionFlagSignatures = signatures({ from: "k3s", causes: ["ku
   },
   {
     id: "local/k3s-join",
-    says: ["cat: /var/lib/rancher/k3s/server/<node-token|token>: No such file or directory"],
+    says: [
+      "cat: /var/lib/rancher/k3s/server/<node-token|token>: No such file or directory",
+      "file not found: /var/lib/rancher/k3s/server/<node-token|token>",
+    ],
     causes: ["client-fails"],
     message:
       "only a k3s server that has started has the token: this machine is an agent or has no k3s yet, or its server failed to start",

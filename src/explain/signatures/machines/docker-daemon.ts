@@ -21,7 +21,10 @@ export const dockerDaemonSignatures = signatures({ from: "Docker", causes: ["run
   {
     id: "runtime/exits",
     from: "systemd",
-    says: ["<docker|kubelet|etcd|containerd|k3s>.service: Failed to load environment files: No such file or directory"],
+    says: [
+      "<docker|kubelet|etcd|containerd|k3s>.service: Failed to load environment files: No such file or directory",
+      "<docker|kubelet|etcd>.service: Failed with result resources",
+    ],
     message: "the unit's `EnvironmentFile` does not exist, such as flannel's, which is written only once flanneld runs",
     confirm: "systemctl cat docker | grep EnvironmentFile",
     cures: { "create the file or start what writes it; a `-` before its path makes it optional": "" },

@@ -123,4 +123,26 @@ export const dockerSignatures = signatures({ from: "Docker", causes: ["runtime-d
     message: "Docker Desktop may not publish ports below 1024 until that is allowed in its settings",
     cures: { "allow privileged port mapping under Settings, Advanced, or map a `hostPort` of 1024 or more": "" },
   },
+  {
+    id: "local/desktop-not-starting",
+    says: ["lookup kubernetes.docker.internal … no such host"],
+    causes: ["api-unreachable", "dns-fails"],
+    confidence: "certain",
+    message:
+      "the hosts file lacks Docker Desktop's entry: an antivirus keeps it from being written, or the file is not plain ASCII",
+    cures: { "add `127.0.0.1 kubernetes.docker.internal` to it, and restart Docker Desktop": "" },
+  },
+  {
+    id: "local/desktop-not-starting",
+    says: [
+      "DockerDesktop … pki … ca.crt: Access is denied",
+      "certificate is valid for docker-for-desktop, … not <vm|kubernetes>.docker.internal",
+    ],
+    causes: ["api-unreachable", "control-plane-down"],
+    message: "Docker Desktop's `pki` folder is left from an earlier version or another user",
+    cures: {
+      "quit it, delete that folder, start it and choose Reset Kubernetes Cluster, which deletes all that is in the cluster":
+        "",
+    },
+  },
 ]);

@@ -90,8 +90,8 @@ export const enrolmentSignatures = signatures({ from: "the kubelet", causes: ["n
   {
     id: "local/k3s-join",
     from: "k3s",
-    says: ["Only https:// URLs are supported"],
-    when: ["<k3s|rke2>"],
+    says: ["Only https:// URLs are supported", "Initial server URL host is not defined for load balancer"],
+    when: ["<k3s|rke2|for load balancer>"],
     confidence: "certain",
     message: "the server's address lacks its scheme",
     cures: { "write it as https://SERVER:6443 (for RKE2, 9345)": "" },

@@ -9,7 +9,7 @@ export const etcdClientSignatures = signatures({ from: "etcdctl", causes: ["clie
       "<Error: context deadline exceeded|connection closed before server preface received|etcd cluster is unavailable or misconfigured|transport is closing|No help topic for snapshot>",
     ],
     when: ["<etcdctl|etcd-endpoints://|client: etcd cluster|No help topic for snapshot>"],
-    unless: ["--cacert", "ETCDCTL_CACERT", "FAILED! =>"],
+    unless: ["--cacert", "<ETCDCTL_CACERT|ETCDCTL_CA_FILE|--ca-file>", "FAILED! =>"],
     causes: ["wait-fails"],
     message: "etcdctl is run without etcd's certificates and its https:// endpoint, and so gets no answer",
     cures: {

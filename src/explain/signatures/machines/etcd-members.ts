@@ -31,7 +31,7 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
     says: [
       "--initial-cluster <must include|has> … --initial-advertise-peer-urls",
       "couldn't find local name {name} in the initial cluster configuration",
-      "error validating peerURLs",
+      "<error validating peerURLs|unmatched member while checking PeerURLs|has different advertised URLs in the cluster>",
     ],
     message:
       "this member's --name and peer URL are not those in --initial-cluster, or that list is not the cluster's members",
@@ -156,7 +156,9 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
   },
   {
     id: "etcd/bad-setting",
-    says: ["<db file is flocked by another process|another etcd process is using>"],
+    says: [
+      "<db file is flocked by another process|open wal error: fileutil: file already locked|another etcd process is using>",
+    ],
     until: ["ready to serve client requests"],
     message: "another etcd has the data directory open, or the database is so large that opening it outlasts the probe",
     cures: { "stop the other one; otherwise give the probe longer, and defragment": "" },
@@ -199,5 +201,24 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
       "only for a new cluster, delete the old claims with their data, and install afresh; older charts need `initialClusterState: new`":
         "",
     },
+  },
+  {
+    id: "etcd/peer-unreachable",
+    says: ["cannot fetch cluster info from peer urls"],
+    message:
+      "this member is told to join an existing cluster, and no peer in --initial-cluster answers: the cluster is a new one, or port 2380 is blocked",
+    cures: {
+      "for a new cluster set --initial-cluster-state=new; otherwise check the peers' URLs and the firewall": "",
+    },
+  },
+  {
+    id: "etcd/bad-setting",
+    says: [
+      "discovery: <cluster is full|found duplicate name|found duplicate id>",
+      "discovery cluster is full",
+      "has previously registered with discovery service token",
+    ],
+    message: "the discovery URL was used by an earlier cluster, or by this member before its data was wiped",
+    cures: { "make a new one for each new cluster, or list the members in --initial-cluster": "" },
   },
 ]);

@@ -1,5 +1,5 @@
 import { signatures } from "../../signature.ts";
-import { KUBELET_JOURNAL } from "./commands.ts";
+import { INSTALL_REQUIREMENTS, KUBELET_JOURNAL } from "./commands.ts";
 
 /** Kubespray and RKE, which set nodes up over SSH. */
 export const installerSignatures = signatures({ from: "Ansible", causes: ["kubeadm-fails"] }, [
@@ -74,10 +74,7 @@ export const installerSignatures = signatures({ from: "Ansible", causes: ["kubea
       "couldn't resolve module/action",
     ],
     message: "Ansible, or a library or collection of it, is missing or not at the version that this release needs",
-    cures: {
-      "install the release's own requirements in a virtual environment":
-        "python3 -m venv venv && . venv/bin/activate && pip install -r requirements.txt",
-    },
+    cures: INSTALL_REQUIREMENTS,
     cases: [
       {
         when: ["Ansible must be"],
@@ -175,6 +172,8 @@ export const installerSignatures = signatures({ from: "Ansible", causes: ["kubea
     says: [
       "RETRYING: … Configure | <Check if etcd cluster is|Wait for etcd cluster to be> healthy",
       "Wait for etcd cluster to be healthy] … FAILED!",
+      "etcd health check failed: Failed to exec command",
+      "client: endpoint {endpoint} exceeded header timeout",
     ],
     causes: ["etcd-down"],
     is: "etcd-down",

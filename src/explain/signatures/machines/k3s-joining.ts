@@ -119,6 +119,12 @@ export const k3sJoiningSignatures = signatures({ from: "k3s", causes: ["kubelet-
         cures: { "use the server's address in K3S_URL, or add its name to DNS or /etc/hosts": "" },
       },
       {
+        when: ["<jumbo frame|mtu 9000>", "/v1-<k3s|rke2>/config … context cancellation while reading body"],
+        message:
+          "small requests reach the server and large replies are lost, because a node's MTU is above the network's",
+        cures: { "lower the interface's MTU to the network's, and restart the service": "ping -M do -s 1472 SERVER" },
+      },
+      {
         when: BEHIND_PROXY,
         message: "the request for the server goes to the HTTP proxy",
         cures: { "add the servers' addresses to NO_PROXY in the service's environment file, and restart it": "" },

@@ -1,9 +1,15 @@
 import { type Case, signatures } from "../../signature.ts";
+import { AFTER_NEW_ADDRESS } from "../happenings.ts";
 import { IN_LXC, ON_PI } from "./clues.ts";
 import { ENABLE_MEMORY_CGROUP, K3S_JOURNAL, OPEN_LXC } from "./commands.ts";
 
-/** Hosts on which k3s does not start as they come. */
+/** Hosts on which k3s does not start as they are. */
 export const UNFIT_FOR_K3S: readonly Case[] = [
+  {
+    when: [...AFTER_NEW_ADDRESS, "after <host |node |an |the |>IP change"],
+    message: "the machine's address has changed, and the Node and the datastore still have the old one",
+    cures: { "restore the address and make it static, or set --node-ip to the new one and restart the service": "" },
+  },
   {
     when: ON_PI,
     message: "k3s exits because the memory cgroup is off, as it is on a Raspberry Pi by default",

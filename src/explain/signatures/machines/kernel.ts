@@ -122,4 +122,15 @@ export const kernelSignatures = signatures({ from: "the kernel", causes: ["kubel
     confirm: "sysctl net.core.bpf_jit_limit; sudo grep -c bpf_jit /proc/vmallocinfo",
     cures: { "upgrade the kernel or the node image; until then, raise `net.core.bpf_jit_limit` or reboot": "" },
   },
+  {
+    id: "host/kernel-module",
+    says: ["/proc/sys/net/netfilter/nf_conntrack_{setting}<: no such file or directory| not found>"],
+    causes: ["kubelet-down", "pod-traffic-broken"],
+    confidence: "certain",
+    message: "the module nf_conntrack is not loaded, and kube-proxy exits without it",
+    cures: {
+      "load it, also at each boot":
+        "sudo modprobe nf_conntrack && echo nf_conntrack | sudo tee /etc/modules-load.d/conntrack.conf",
+    },
+  },
 ]);

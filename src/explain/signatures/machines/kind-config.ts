@@ -15,7 +15,7 @@ export const kindConfigSignatures = signatures({ from: "kind", causes: ["kubelet
       "is not a valid node role",
       "is not a valid cluster name, cluster names must match",
     ],
-    also: ["field {field} not found in type v1alpha4."],
+    also: ["field {field} not found in type <v1alpha3|v1alpha4>."],
     confidence: "certain",
     message: "kind refuses the cluster's name or file[[: `{field}` is misspelt, or indented under the wrong key]]",
     cures: {
@@ -87,5 +87,12 @@ export const kindConfigSignatures = signatures({ from: "kind", causes: ["kubelet
     message:
       "the container's hostname is longer than 64 characters; kind builds it from the cluster's name and the node's role",
     cures: { "use a shorter name": "" },
+  },
+  {
+    id: "local/bad-cluster-config",
+    says: ["failed to patch containerd config"],
+    confidence: "certain",
+    message: "an item of `containerdConfigPatches` is not valid TOML, as when a registry's name lacks its quotes",
+    cures: { "mend it, and write it as a block after `- |-`": "" },
   },
 ]);

@@ -252,7 +252,7 @@ export const kindSignatures = signatures({ from: "kind", causes: ["kubelet-down"
   },
   {
     id: "host/runtime-version",
-    says: ["unknown flag: --cgroupns"],
+    says: ["unknown flag: --cgroupns", "--cgroupns requires API version 1.41"],
     confidence: "certain",
     message: "since 0.20 kind needs Docker 20.10 or later, and this one is older",
     cures: { "upgrade Docker": "docker version" },

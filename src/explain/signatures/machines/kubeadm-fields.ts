@@ -48,6 +48,13 @@ export const kubeadmFieldSignatures = signatures(
     },
     {
       id: "kubeadm/bad-config",
+      says: ["cannot unmarshal array into Go struct field … <extraArgs|kubeletExtraArgs> of type map[string]string"],
+      message:
+        "`extraArgs` is written as v1beta4's list, in a document that kubeadm reads as v1beta3, where it is a map",
+      cures: { "write it as `FLAG: VALUE`, or declare `apiVersion: kubeadm.k8s.io/v1beta4`, which needs 1.31": "" },
+    },
+    {
+      id: "kubeadm/bad-config",
       summary: "A field of kubeadm's configuration is misplaced or of the wrong shape",
       says: ["cannot unmarshal object into Go struct field … <extraArgs|kubeletExtraArgs> of type []v1beta4.Arg"],
       message: "in kubeadm.k8s.io/v1beta4, `extraArgs` and `kubeletExtraArgs` are lists, and no longer maps",

@@ -207,6 +207,7 @@ export const kubeadmJoinSignatures = signatures({ from: "kubeadm", causes: ["api
       "secrets kubeadm-certs is forbidden: User system:bootstrap:",
       "error downloading certs",
       "failure loading certificate for CA",
+      "failure loading <key for service account|certificate for front-proxy CA|certificate for etcd CA>",
     ],
     yieldsTo: ["etcd/slow"],
     message:
@@ -226,7 +227,7 @@ export const kubeadmJoinSignatures = signatures({ from: "kubeadm", causes: ["api
         message: "the certificate key is not that of the last upload; each upload makes a new one",
       },
       {
-        when: ["failure loading certificate for CA"],
+        when: ["failure loading <certificate|key> for"],
         message:
           "this node has none of the control plane's certificates: the join lacks --certificate-key, and they were not copied to /etc/kubernetes/pki",
       },

@@ -42,7 +42,8 @@ export const kubeadmUsageSignatures = signatures({ from: "kubeadm", causes: ["ap
       "unknown flag: --experimental-<upload-certs|control-plane|patches>",
       "unknown flag: --<skip-preflight-checks|api-advertise-addresses>",
       "<invalid subcommand|unknown command>: <certs|phase>",
-      "unknown command <certs|phase|view> for kubeadm",
+      "unknown command <certs|phase|view|alpha> for kubeadm",
+      "invalid subcommand <certs|phase>",
     ],
     message:
       "this kubeadm spells that differently: `alpha certs` became `certs` in 1.20, `alpha phase` became `init phase`, and the --experimental- flags lost their prefix",

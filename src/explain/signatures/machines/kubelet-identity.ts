@@ -267,7 +267,10 @@ export const kubeletIdentitySignatures = signatures(
     },
     {
       id: "host/hostname",
-      says: ["can't get ip address of node {node}. error:"],
+      says: [
+        "can't get ip address of node {node}. error:",
+        "can't get ip address of node {node}: lookup … no such host",
+      ],
       message:
         "the machine's own name does not resolve and it has no default route, so the kubelet cannot find its address",
       cures: { "add the name to /etc/hosts, or give the kubelet --node-ip": "" },

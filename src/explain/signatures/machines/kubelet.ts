@@ -57,6 +57,16 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
       "run `kubeadm init` or `kubeadm join` on this node; on one that was working, write the files again":
         "sudo kubeadm upgrade node phase kubelet-config",
     },
+    cases: [
+      {
+        when: ON_EKS,
+        message:
+          "the node's user data has not run bootstrap.sh or nodeadm to its end, and they write the kubelet's files",
+        cures: {
+          "explain the log of its first boot": "sudo tail -n 200 /var/log/cloud-init-output.log | kubewhy explain",
+        },
+      },
+    ],
   },
   {
     id: "kubelet/not-configured",
@@ -187,6 +197,7 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
     id: "kubelet/bad-setting",
     says: [
       "<failed to validate kubelet configuration|failed to validate kubelet flags|failed to validate nodeIP|bad --node-ip>",
+      "<unsupported eviction signal|invalid configuration: imageGC|invalid configuration: ImageGC>",
       "kubelet[ … <command failed err=|server.go>… unknown command",
       "failed to load Kubelet config file … <failed to decode|yaml: line|cannot unmarshal>",
     ],

@@ -79,6 +79,8 @@ export const managedNodeSignatures = signatures({ from: "EKS", causes: ["node-no
       "/etc/eks/bootstrap.sh: No such file",
       "User data was not in the MIME multipart format",
       "no config found in chain",
+      "could not find NodeConfig within UserData",
+      "<CIDR|Apiserver endpoint|Certificate authority> is missing in cluster configuration",
     ],
     message:
       "the launch template's user data does not suit the AMI: managed groups need MIME multipart, and Amazon Linux 2023 a NodeConfig in place of bootstrap.sh",

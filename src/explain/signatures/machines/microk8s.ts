@@ -81,6 +81,11 @@ export const microk8sSignatures = signatures({ from: "MicroK8s", causes: ["kubel
         cures: ENABLE_MEMORY_CGROUP,
       },
       {
+        when: ["node {first}_{rest} not found"],
+        message: "the hostname has an underscore, which a node's name may not have, so the kubelet does not register",
+        cures: { "rename the machine, and restart MicroK8s": "sudo hostnamectl set-hostname NAME" },
+      },
+      {
         when: AFTER_POWER_CUT,
         message: "the power cut has most likely damaged MicroK8s' dqlite datastore",
         cures: {

@@ -233,6 +233,11 @@ export const minikubeSignatures = signatures({ from: "minikube", causes: ["kubel
     },
     cases: [
       {
+        when: ["failed to acquire bootstrap client lock"],
+        message: "another minikube is still running, or one that crashed has left its lock",
+        cures: { "end it, remove machine_client.lock from ~/.minikube, and start again": "" },
+      },
+      {
         when: ON_BTRFS_OR_ZFS,
         message: "Docker's data is on btrfs or ZFS, where the node's kubelet cannot find its disk",
         cures: {

@@ -122,7 +122,7 @@ export const nodeSignatures = signatures({ from: "the kubelet", causes: ["node-p
   },
   {
     id: "pod/rejected-by-node",
-    says: ["<Predicate NodeAffinity failed|UnexpectedAdmissionError|TopologyAffinityError>"],
+    says: ["<Predicate NodeAffinity failed|UnexpectedAdmissionError>"],
     causes: ["not-started"],
     message:
       "the kubelet refused a Pod that was bound to it, as happens after a restart, before its labels or device plugins are back",

@@ -279,9 +279,11 @@ export const runtimeSignatures = signatures({ from: "the runtime", causes: ["run
       "System has not been booted with systemd as init system",
       "Can not find systemd or openrc to use as a process supervisor",
       "Failed to get D-Bus connection: Operation not permitted",
+      "no supported init system detected",
     ],
     confidence: "certain",
-    message: "this is WSL or a container without systemd, so the runtime and the kubelet cannot run as services",
+    message:
+      "this is WSL, a container or another system without systemd, so the runtime and the kubelet cannot run as services",
     cures: {
       "on WSL, set `systemd=true` under [boot] in /etc/wsl.conf and run `wsl --shutdown`; otherwise use a VM, kind or k3d":
         "",

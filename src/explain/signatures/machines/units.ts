@@ -41,11 +41,12 @@ export const unitSignatures = signatures({ from: "systemd", isLastResort: true }
     id: "kubelet/wrong-path",
     says: [
       "ExecStart={folder}/<kubelet|etcd|kube-apiserver|kube-proxy|kube-scheduler|kube-controller-manager> … (code=exited, status=203/EXEC",
+      "<etcd|kube-apiserver|kube-proxy|kube-scheduler|kube-controller-manager>.service: Main process exited, code=exited, status=203/EXEC",
     ],
     isLastResort: false,
     causes: ["kubelet-down"],
     message:
-      "systemd cannot run the unit's ExecStart: the program is not in {folder}, is not executable or is for another processor, or SELinux forbids it",
+      "systemd cannot run the unit's ExecStart: the program is not in {folder|that folder}, is not executable or is for another processor, or SELinux forbids it",
     cures: {
       "correct the path in the unit and its drop-ins, or put the program there and `chmod +x` it":
         "sudo systemctl daemon-reload",
