@@ -11,6 +11,7 @@ import { containerSignatures } from "./containers.ts";
 import { databaseClientSignatures } from "./database-clients.ts";
 import { databaseSignatures } from "./databases.ts";
 import { diskSignatures } from "./disks.ts";
+import { driverSettingSignatures } from "./driver-settings.ts";
 import { entrypointSignatures } from "./entrypoints.ts";
 import { exitCodeSignatures } from "./exit-codes.ts";
 import { glusterSignatures } from "./gluster.ts";
@@ -28,6 +29,7 @@ import { missingVariableSignatures } from "./missing-variables.ts";
 import { mountTimeoutSignatures } from "./mount-timeouts.ts";
 import { mountSignatures } from "./mounts.ts";
 import { movedImageSignatures } from "./moved-images.ts";
+import { nodeAdmissionSignatures } from "./node-admission.ts";
 import { nodeAgentSignatures } from "./node-agents.ts";
 import { ownershipSignatures } from "./ownership.ts";
 import { permissionSignatures } from "./permissions.ts";
@@ -47,6 +49,7 @@ import { schedulingSignatures } from "./scheduling.ts";
 import { secretStoreSignatures } from "./secret-stores.ts";
 import { serverImageSignatures } from "./server-images.ts";
 import { shareSignatures } from "./shares.ts";
+import { snapshotSignatures } from "./snapshots.ts";
 import { storageDriverSignatures } from "./storage-drivers.ts";
 import { taintSignatures } from "./taints.ts";
 import { unboundClaimSignatures } from "./unbound-claims.ts";
@@ -75,6 +78,7 @@ export const podSignatures: readonly Signature[] = [
   ...ownershipSignatures,
   ...permissionSignatures,
   ...containerSetupSignatures,
+  ...nodeAdmissionSignatures,
   ...runtimeRefusalSignatures,
   ...exitCodeSignatures,
   ...jobSignatures,
@@ -87,6 +91,8 @@ export const podSignatures: readonly Signature[] = [
   ...programInPodSignatures,
   ...serverImageSignatures,
   ...claimSignatures,
+  ...driverSettingSignatures,
+  ...snapshotSignatures,
   ...provisionerSignatures,
   ...glusterSignatures,
   ...shareSignatures,

@@ -38,6 +38,9 @@ export const applicationSignatures = signatures({ from: "the container", causes:
   {
     id: "container/bad-setting",
     says: [
+      "input_value=tcp://",
+      "ports must be within range 0 - 65535",
+      "<port|int|integer|number> … tcp://{address} <is not|invalid>",
       "<invalid literal for int() with base 10:|NumberFormatException: For input string:|strconv.ParseInt: parsing|strconv.Atoi: parsing|invalid port in|to int: Value:|Invalid port:|invalid value|Port could not be cast to integer value as|invalid port number:> tcp://",
       "<Received|Value:|Value|failed to parse|Invalid value for … port … :> tcp://<10.|172.|100.>",
       "tcp://{address} is not a valid <port|integer|number>",
@@ -324,5 +327,15 @@ export const applicationSignatures = signatures({ from: "the container", causes:
     causes: ["no-rights"],
     message: "an old client's way to say Forbidden: the Pod's ServiceAccount may not use {resource}",
     cures: { "bind it to a Role that allows that, and set `serviceAccountName`": "" },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["Error: unknown flag: {flag}"],
+    when: ["<CrashLoopBackOff|Back-off restarting|pod log|kubectl logs>"],
+    unless: ["kubectl <logs |>--help"],
+    derive: ({ paste, line }) => (/^$|\blogs\b/.test(paste.commandAbove(line)) ? {} : undefined),
+    message:
+      "this version of the program has no flag {flag}: the manifest and the image are of different releases, as with an unpinned tag, or it is misspelt",
+    cures: { "use the image tag that goes with the manifest or chart, or remove or rename the flag in `args`": "" },
   },
 ]);

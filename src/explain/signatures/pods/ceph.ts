@@ -57,4 +57,15 @@ export const cephSignatures = signatures({ from: "Ceph", causes: ["mount-fails",
       "the Secret does not hold Ceph's key: that looks like base64 already, and must still be encoded again under `data`",
     cures: { "put the output of `ceph auth get-key` under `stringData`": "" },
   },
+  {
+    id: "container/bad-setting",
+    says: [
+      "cannot start {monitors} mons on {nodes} node(s) when allowMultiplePerNode is false",
+      "start {monitors} mons on {nodes} node(s) because allowMultiplePerNode is false",
+    ],
+    message: "the CephCluster asks for {monitors} monitors, each on a node of its own, and only {nodes} can take one",
+    cures: {
+      "add nodes or tolerate their taints; for a test cluster, set `mon.count: 1`, as cluster-test.yaml does": "",
+    },
+  },
 ]);

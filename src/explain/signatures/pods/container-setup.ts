@@ -226,4 +226,10 @@ export const containerSetupSignatures = signatures({ from: "the kubelet", causes
       "an environment variable has no name: the image's ENV, or a key under `envFrom`, is empty or begins with =",
     cures: { "remove or name it": "" },
   },
+  {
+    id: "container/bad-command",
+    says: ["error during container init: mkdir {path}: not a directory"],
+    message: "the container's `workingDir`, {path}, is a file in the image or in a mounted volume",
+    cures: { "point `workingDir` at a folder, or mount the file elsewhere": "" },
+  },
 ]);

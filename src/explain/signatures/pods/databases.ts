@@ -102,7 +102,7 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
   {
     id: "node/max-map-count",
     summary: "Elasticsearch needs a higher vm.max_map_count",
-    says: ["vm.max_map_count … is too low"],
+    says: ["requires at least: vm.max_map_count", "vm.max_map_count … is too low"],
     confidence: "certain",
     message: "the node's vm.max_map_count is too low, and a Pod's securityContext cannot set it",
     cures: {
@@ -205,6 +205,7 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
     id: "container/data-of-other-cluster",
     summary: "The volume holds the identity of an earlier cluster",
     says: [
+      "doesn't match stored <clusterId|broker.id|node.id>",
       "<InconsistentClusterIdException|Invalid cluster.id in|Incompatible clusterIDs in>",
       "join validation on cluster state with a different cluster uuid",
     ],
@@ -282,6 +283,18 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
       "{path} holds files, but no database: the data is at another depth of the volume, as after a change of image, `subPath` or PGDATA, or the first start was cut short",
     cures: {
       "point PGDATA or `subPath` at the folder that has PG_VERSION; if there is no data yet, empty the volume": "",
+    },
+  },
+  {
+    id: "container/damaged-data",
+    says: [
+      "opening storage failed … <mmap files, file:|invalid block sequence|invalid magic number|segments are not sequential|block time ranges overlap>",
+    ],
+    message:
+      "Prometheus finds a damaged or overlapping file in its data, as after a power cut, on NFS, or with two servers on one volume",
+    cures: {
+      "copy the data away, then move the file or block that the message names out of the folder, which loses its samples; give each server a block volume of its own":
+        "",
     },
   },
 ]);

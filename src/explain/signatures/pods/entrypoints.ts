@@ -47,9 +47,19 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
   },
   {
     id: "container/old-cpu",
+    says: ["Illegal instruction"],
+    when: ["<armv6|Pi Zero |Pi Model B>"],
+    message:
+      "this board's CPU is ARMv6, as on a Raspberry Pi 1 or Zero, and Kubernetes and most images are built for ARMv7 or later",
+    cures: { "use a Raspberry Pi 3 or later, with a 64-bit system": "" },
+  },
+  {
+    id: "container/old-cpu",
     summary: "The image needs CPU features that the node lacks",
     from: "the container",
     says: [
+      "signal: illegal instruction",
+      "terminated by signal SIGILL",
       "CPU does not support x86-64-v",
       "requires a CPU with AVX support",
       "Illegal instruction (core dumped)",
@@ -121,6 +131,12 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
     // What `kubectl exec` or a node's own program does not find has an answer of its own.
     derive: ({ text }) => (/exec failed|error looking for path of/.test(text) ? undefined : {}),
     cases: [
+      {
+        when: ["<mount|mounted|mounting> <a |the |my |><configmap|config map>"],
+        message:
+          "{command|the program} is hidden: a ConfigMap is mounted over its folder, and replaces all that the image has there",
+        cures: { "mount the single file with `subPath`, or the volume at a folder of its own": "" },
+      },
       {
         when: ["exec: </usr/bin/|/bin/|><bash|sh>: <executable file not found|stat |not found>"],
         message:
@@ -245,6 +261,8 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/needs-privilege",
     says: [
+      "s6-mkdir: warning: unable to mkdir",
+      "s6-overlay-suexec: warning: unable to gain root privileges",
       "fatal: /run belongs to uid 0 instead of",
       "s6-overlay-suexec: fatal:",
       "Can't drop privilege as nonroot user",
@@ -253,5 +271,13 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
     cures: {
       "remove `runAsUser` and `runAsNonRoot` (such images take PUID and PGID), or use a rootless build of it": "",
     },
+    cases: [
+      {
+        when: ["<unable to setgid to root|unable to setuid to root|s6-chown: fatal>"],
+        message:
+          "the image's supervisor changes its user and its files' owner at the start, and the container has dropped the capabilities for that",
+        cures: { "add SETUID, SETGID and CHOWN back under `capabilities`, or use a rootless build of the image": "" },
+      },
+    ],
   },
 ]);

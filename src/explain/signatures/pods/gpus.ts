@@ -134,4 +134,51 @@ export const gpuSignatures = signatures({ from: "the container", causes: ["app-f
       "the GPU's memory is full; no limit of the Pod covers it, and Pods that share a GPU by time-slicing share its memory",
     cures: { "use a smaller model or batch, a larger GPU, or fewer Pods on it": "" },
   },
+  {
+    id: "gpu/driver-not-built",
+    says: ["could not insert nvidia: <Key was rejected by service|Required key not available>"],
+    message:
+      "Secure Boot refuses the NVIDIA kernel module, because it is not signed with a key that the machine trusts",
+    confirm: "mokutil --sb-state",
+    cures: { "install the distribution's signed driver on the host, or enrol the module's key with mokutil": "" },
+  },
+  {
+    id: "gpu/driver-not-built",
+    says: ["NVIDIA-SMI has failed because it couldn't communicate with the NVIDIA driver"],
+    unless: ["could not insert nvidia"],
+    message:
+      "the NVIDIA kernel module is not loaded: it was not rebuilt after a kernel update, is not installed, or Secure Boot or nouveau keeps it out",
+    confirm: "lsmod | grep -E 'nvidia|nouveau'; dkms status",
+    cures: { "install the driver with the running kernel's headers, and reboot the node": "" },
+  },
+  {
+    id: "gpu/driver-not-built",
+    says: ["/run/nvidia/validations/.driver-ctr-ready: No such file"],
+    is: "not-started",
+    confidence: "likely",
+    message:
+      "the GPU Operator waits for its driver's Pod, which has not installed the driver; or it was told that the host has one, and finds none",
+    cures: {
+      "explain that Pod's log; with `driver.enabled=false`, install the driver on the host":
+        "kubectl logs -n gpu-operator daemonset/nvidia-driver-daemonset | kubewhy explain",
+    },
+  },
+  {
+    id: "gpu/hook-fails",
+    says: ["error validating driver installation: error creating <symlinks|symlink creator>"],
+    message: "the GPU Operator's validator cannot make its /dev/char links for the driver on this node",
+    cures: {
+      "upgrade the operator, or set DISABLE_DEV_CHAR_SYMLINK_CREATION to true under `validator.driver.env`": "",
+    },
+  },
+  {
+    id: "gpu/driver-too-old",
+    says: [
+      "no kernel image is available for execution on the device",
+      "with CUDA capability sm_{model} is not compatible with the current PyTorch installation",
+    ],
+    message: "the image's CUDA code was not compiled for this model of GPU, which is newer or older than it supports",
+    confirm: "nvidia-smi --query-gpu=name,compute_cap --format=csv",
+    cures: { "use a build for the GPU's compute capability, or keep the Pod to other GPUs": "" },
+  },
 ]);

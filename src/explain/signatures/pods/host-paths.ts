@@ -48,6 +48,13 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
   },
   {
     id: "volume/bad-host-path",
+    says: ["MountVolume.SetUp failed for volume … is not a <file|directory|socket file>"],
+    unless: ["hostPath type check failed: {path} is not"],
+    message: "the hostPath does not exist on the Pod's node, or is of another type there than the volume's `type` says",
+    cures: { "create it on that node, or correct the volume's `path` or `type`": "" },
+  },
+  {
+    id: "volume/bad-host-path",
     says: ["<failed to mkdir|error while creating mount source path> {path}: mkdir … read-only file system"],
     message:
       "the hostPath {path} cannot be made, because that part of the node's file system is read-only, as on Container-Optimized OS, Talos and Docker from a snap",

@@ -206,7 +206,7 @@ export const imageSignatures = signatures(
     },
     {
       id: "image/damaged-download",
-      says: ["<Failed to inspect image|ImageInspectError>"],
+      says: ["Failed to inspect image"],
       yieldsTo: ["image/invalid-name"],
       is: "pull-fails",
       confidence: "likely",
@@ -234,10 +234,11 @@ export const imageSignatures = signatures(
     {
       id: "image/invalid-name",
       says: [
+        "no registries configured while trying to pull an unqualified image",
+        "image name {image} returns ambiguous list",
         "short-name {image} did not resolve to an alias",
-        "short name mode is enforcing, but image name {image} returns ambiguous list",
       ],
-      message: "CRI-O does not assume a registry for the short name {image}",
+      message: "CRI-O does not assume a registry for the short name[[ {image}]]",
       cures: {
         "write the image in full, as in docker.io/library/nginx, or set `unqualified-search-registries` in /etc/containers/registries.conf":
           "",
@@ -280,6 +281,19 @@ export const imageSignatures = signatures(
       message:
         "the image was removed from the node after it was pulled, as garbage collection does when the disk is nearly full",
       cures: { "free disk space on the node, and delete the Pod": "" },
+    },
+    {
+      id: "image/invalid-name",
+      says: ["ImageInspectError"],
+      unless: ["Failed to inspect image"],
+      is: "pull-fails",
+      confidence: "likely",
+      message:
+        "the image is named without a registry, and CRI-O does not assume one; under another runtime, the node's copy of it is damaged",
+      cures: {
+        "write the image in full, as in docker.io/library/nginx": "",
+        "if it is already, remove it from the node, so that it is pulled again": "sudo crictl rmi {image}",
+      },
     },
   ],
 );

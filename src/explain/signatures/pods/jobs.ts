@@ -51,6 +51,22 @@ export const jobSignatures = signatures({ from: "kubectl", causes: ["pods-not-re
     },
   },
   {
+    id: "cronjob/unknown-time-zone",
+    summary: "A CronJob's time zone does not exist",
+    from: "the CronJob controller",
+    says: ["invalid timeZone: {zone}: unknown time zone"],
+    message: "{zone} is not a name in the time zone database",
+    cures: { "write `timeZone` as a region and a city, such as Asia/Kolkata": "" },
+  },
+  {
+    id: "cronjob/still-running",
+    from: "the CronJob controller",
+    says: ["Saw a job that the controller did not create or forgot"],
+    severity: "note",
+    message: "the CronJob owns a Job that it did not start, as `kubectl create job --from` makes; that does no harm",
+    cures: {},
+  },
+  {
     id: "job/held-open",
     row: ({ kind, cells }) => kind === "Pod" && cells.STATUS === "NotReady" && /^1\/2$/.test(cells.READY ?? ""),
     message:

@@ -11,6 +11,16 @@ export const karpenterSignatures = signatures({ from: "Karpenter", causes: ["pen
     },
   },
   {
+    id: "scheduling/volume-out-of-reach",
+    says: ["kubernetes.io/hostname … not in kubernetes.io/hostname In [hostname-placeholder"],
+    message:
+      "the Pod is tied to one node's name, by a local volume or its own affinity, and no new node can have that name",
+    cures: {
+      "bring that node back, or drop the affinity; if the node is gone with its disk, recreate the claim, which starts empty":
+        "",
+    },
+  },
+  {
     id: "scale-up/would-not-fit",
     says: ["incompatible requirements, key {label},", "incompatible volume requirements, key {label},"],
     message: "the Pod, or its volume, needs a value of {label} that the NodePool's requirements rule out",
@@ -52,6 +62,7 @@ export const karpenterSignatures = signatures({ from: "Karpenter", causes: ["pen
         cures: { "allow larger types, or ones that have the resource, such as a GPU; or lower the Pod's requests": "" },
       },
     ],
+    yieldsTo: ["scheduling/volume-out-of-reach"],
   },
   {
     id: "scale-up/node-class-not-ready",
@@ -73,6 +84,7 @@ export const karpenterSignatures = signatures({ from: "Karpenter", causes: ["pen
   {
     id: "scale-up/node-class-not-ready",
     says: [
+      "resolving ec2nodeclass, object is awaiting reconciliation",
       "<no nodepools found|no dynamic nodepools found|no provisioners found|ignoring nodepool, not ready|Failed resolving NodeClass>",
     ],
     is: "pending",
@@ -82,6 +94,28 @@ export const karpenterSignatures = signatures({ from: "Karpenter", causes: ["pen
     cures: {
       "create one, or mend what the class's conditions name: subnets, security groups, images or the role":
         "kubectl describe ec2nodeclass",
+    },
+  },
+  {
+    id: "scale-up/node-class-not-ready",
+    says: ["Value ({profile}) for parameter iamInstanceProfile.name is invalid", "Invalid IAM Instance Profile name"],
+    message: "the instance profile[[ {profile}]] does not exist in this account; a role's name is not a profile's",
+    confirm: "aws iam list-instance-profiles --query 'InstanceProfiles[].InstanceProfileName'",
+    cures: {
+      "create it with the node role in it, or give the EC2NodeClass `role` instead, so that Karpenter makes one": "",
+    },
+  },
+  {
+    id: "cloud/no-permission",
+    says: [
+      "<creating fleet|with fleet error(s),|creating launch template,|launching nodeclaim,> … UnauthorizedOperation",
+      "Controller isn't authorized to call ec2:",
+    ],
+    message:
+      "the IAM policy of Karpenter's controller does not allow the launch: it is from another release, its tag conditions name another cluster, or it lacks iam:PassRole for the node role",
+    cures: {
+      "attach the policy of this Karpenter release, with the cluster's name and node role; an encoded message names the action":
+        "aws sts decode-authorization-message --encoded-message MESSAGE",
     },
   },
   {

@@ -195,4 +195,15 @@ export const permissionSignatures = signatures({ from: "the container", causes: 
         "",
     },
   },
+  {
+    id: "container/permission-denied",
+    says: ["Permissions {mode} for {path} are too open"],
+    when: ["<secret|pod |kubernetes|k8s|defaultMode|git-sync>"],
+    message:
+      "ssh refuses the key {path}, because a Secret's files are readable by all unless the volume says otherwise",
+    cures: {
+      "set the volume's `defaultMode: 0400` (256 in JSON); with an `fsGroup`, which adds group access, copy the key in an init container":
+        "",
+    },
+  },
 ]);

@@ -38,6 +38,25 @@ export const podAutoscalerSignatures = signatures({ from: "the autoscaler", caus
     },
   },
   {
+    id: "hpa/no-metrics",
+    from: "prometheus-adapter",
+    says: ["metric {metric}(namespaced) not registered"],
+    message:
+      "no rule of prometheus-adapter yields {metric}: its `seriesQuery` finds no series, `name.matches` gives another name, or the series lack the labels that `resources` maps",
+    cures: {
+      "run the `seriesQuery` in Prometheus, and make the rule's `name` and `resources.overrides` fit what it returns":
+        "",
+    },
+  },
+  {
+    id: "hpa/no-metrics",
+    from: "prometheus-adapter",
+    says: ["None of the results returned by when fetching metric {metric} for"],
+    message:
+      "the rule's `metricsQuery` sums away the label that names the Pod or Service, so no result can be matched to it",
+    cures: { "end the query with `by (<<.GroupBy>>)`, and filter it with `<<.LabelMatchers>>`": "" },
+  },
+  {
     id: "metrics/no-pod-metrics",
     says: ["unable to fetch <CPU|memory> metrics for <pod|node> … skipping"],
     from: "prometheus-adapter",
@@ -149,6 +168,16 @@ export const podAutoscalerSignatures = signatures({ from: "the autoscaler", caus
   },
   {
     id: "hpa/trigger-fails",
+    from: "KEDA",
+    says: ["error parsing {scaler} metadata: {reason…}"],
+    message: "a field in the {scaler} trigger's `metadata` is missing, misspelt or empty: {reason}",
+    cures: {
+      "correct it; a value from a Secret needs an `authenticationRef` to a TriggerAuthentication in the same namespace, with that `parameter`":
+        "",
+    },
+  },
+  {
+    id: "hpa/trigger-fails",
     summary: "A KEDA trigger cannot read its source",
     says: [
       "KEDAScalerFailed … keda-operator {reason…}",
@@ -224,6 +253,20 @@ export const podAutoscalerSignatures = signatures({ from: "the autoscaler", caus
     message: "nothing serves that metrics API; it comes from an adapter, not from metrics-server",
     cures: {
       "install prometheus-adapter, with a rule for the metric, or KEDA": "kubectl get apiservices | grep metrics",
+    },
+  },
+  {
+    id: "hpa/foreign-query",
+    summary: "KEDA is asked for a metric that is not its own",
+    from: "KEDA",
+    says: ["<scaledObject name is not specified|exactly one ScaledObject should match label>"],
+    severity: "warning",
+    causes: [],
+    message:
+      "something other than a ScaledObject's autoscaler asks KEDA for external metrics: a tool that lists every API, which is harmless, or an HPA of another adapter, whose place KEDA has taken",
+    cures: {
+      "if such an HPA gets no value, turn it into a ScaledObject; a cluster has only one external metrics server":
+        "kubectl get hpa -A",
     },
   },
 ]);

@@ -124,4 +124,17 @@ export const probeRequestSignatures = signatures({ from: "the kubelet", causes: 
         "",
     },
   },
+  {
+    id: "probe/wrong-request",
+    says: ["<Liveness|Readiness|Startup> probe failed: … dial tcp: lookup {name}<:| on> … no such host"],
+    when: ["probe failed: Get http"],
+    message: "the probe sets `host`, which makes the kubelet look {name} up on the node instead of calling the Pod",
+    cures: { "remove `host`; to send a Host header, use `httpHeaders`": "" },
+  },
+  {
+    id: "probe/wrong-request",
+    says: ["<does not implement the grpc health protocol|unknown service grpc.health.v1.Health>"],
+    message: "the probe speaks gRPC's health protocol, which the server has not registered",
+    cures: { "register the grpc.health.v1.Health service in the server, or use a `tcpSocket` probe": "" },
+  },
 ]);

@@ -82,7 +82,11 @@ export const provisionerSignatures = signatures(
 
     {
       id: "volume/provisioning-fails",
-      says: ["Empty List of Node VMs returned from nodeManager", "with empty providerId found in the cluster"],
+      says: [
+        "failed to find VirtualMachine for node",
+        "Empty List of Node VMs returned from nodeManager",
+        "with empty providerId found in the cluster",
+      ],
       message:
         "the vSphere driver finds no VM for the Nodes: the vSphere cloud provider (CPI) is not working, so they have no `providerID`",
       confirm: "kubectl get nodes -o custom-columns=NAME:.metadata.name,PROVIDER:.spec.providerID",
@@ -203,6 +207,7 @@ export const provisionerSignatures = signatures(
     {
       id: "volume/provisioning-fails",
       says: [
+        "zfs: volume creation failed",
         `${FAILED} … <pool not found|no vg available|Volume group … not found|dataset does not exist|no such pool>`,
       ],
       message: "the pool or volume group that the class names does not exist; the driver does not create it",
@@ -278,6 +283,8 @@ export const provisionerSignatures = signatures(
       id: "volume/no-osd-disks",
       summary: "Rook finds no disk to use",
       says: [
+        "cephosd: skipping device {device} <that is in use|with partitions>",
+        "skipping osd.{number}: … belonging to a different ceph cluster",
         "skipping OSD configuration as no devices matched",
         "cephosd: skipping device {device} because it contains a filesystem",
         "OSD count 0 < osd_pool_default_size",

@@ -154,5 +154,19 @@ export const registrySignatures = signatures(
         "{registry|the registry} withholds {image|the image} by its project's policy: it is unsigned, not scanned yet, or has vulnerabilities",
       cures: { "sign it or rebuild it without them; the registry's page for the image says which": "" },
     },
+    {
+      id: "image/registry-unreachable",
+      says: [
+        "error pulling image configuration: error parsing HTTP 403 response body … <AccessDenied|Access Denied>",
+        "<failed to copy|httpReadSeeker> … .s3. … amazonaws.com … 403 Forbidden",
+      ],
+      causes: ["pull-fails", "sandbox-fails"],
+      message:
+        "the registry keeps its layers in S3, and the policy of the VPC's S3 endpoint does not allow that bucket",
+      cures: {
+        "allow s3:GetObject on the registry's buckets in the endpoint's policy: prod-REGION-starport-layer-bucket for ECR, prod-registry-k8s-io-REGION for registry.k8s.io":
+          "",
+      },
+    },
   ],
 );

@@ -117,6 +117,15 @@ export const roomSignatures = signatures({ from: "the scheduler", causes: ["pend
     },
     cases: [
       {
+        when: ["template-node-for"],
+        message:
+          "the autoscaler does not know that a new node would have a GPU: it knows a group without nodes only by its tags",
+        cures: {
+          "tag the group k8s.io/cluster-autoscaler/node-template/resources/nvidia.com/gpu with the count, or keep one node in it":
+            "",
+        },
+      },
+      {
         when: [
           "Allocatable: … nvidia.com/gpu: <1|2|4|8>",
           "<second pod|another pod|two pods|multiple pods|share the GPU|only one pod>",

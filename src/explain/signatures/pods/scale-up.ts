@@ -119,6 +119,7 @@ export const scaleUpSignatures = signatures(
       id: "scale-up/cloud-unreachable",
       summary: "The autoscaler cannot reach its cloud's API",
       says: [
+        "Failed to generate AWS EC2 Instance Types: unable to load",
         "<Failed to create AWS|Failed to regenerate ASG cache|Checking EC2 API connectivity|ec2 api connectivity check failed|Failed to generate AWS EC2 Instance Types> … <i/o timeout|no such host|connection refused|send request failed>",
       ],
       causes: ["app-fails", "pending", "no-scaling"],
@@ -132,7 +133,7 @@ export const scaleUpSignatures = signatures(
     {
       id: "scale-up/no-groups",
       summary: "The autoscaler has no node group to grow",
-      says: ["pod didn't trigger scale-up"],
+      says: ["cannot put … on template-node-for", "pod didn't trigger scale-up"],
       derive: ({ text }) => (/scale-up(?: \([^)]{0,60}\))?:(?!\s*\d)/.test(text) ? {} : undefined),
       until: [PLACED],
       causes: ["pending", "no-scaling"],
@@ -230,6 +231,15 @@ export const scaleUpSignatures = signatures(
       confidence: "likely",
       message: "too many nodes are NotReady or never registered, and the autoscaler does nothing until they recover",
       cures: { "mend or remove those nodes, and find why new ones fail to join": "kubectl get nodes" },
+    },
+    {
+      id: "scale-up/no-region",
+      says: ["operation error ec2imds: GetRegion"],
+      causes: ["app-fails", "no-scaling"],
+      confidence: "likely",
+      message:
+        "the program has no AWS region set, and cannot ask the instance's metadata for it: IMDSv2's hop limit of 1 keeps Pods out, and Fargate has none",
+      cures: { "set AWS_REGION in its environment, and give its ServiceAccount a role of its own": "" },
     },
   ],
 );

@@ -34,6 +34,7 @@ export const secretStoreSignatures = signatures(
     {
       id: "volume/secret-store",
       says: [
+        "ManagedIdentityCredential … Identity not found",
         "<nmi response failed with status code|An IAM role must be associated with service account|nodePublishSecretRef secret is not provided|nodePublishSecretRef secret is not set>",
         `${FETCH} … <Identity not found|Multiple user assigned identities exist|No matching federated identity record>`,
       ],
@@ -41,6 +42,29 @@ export const secretStoreSignatures = signatures(
         "the provider gets no cloud identity for the Pod: none is tied to its ServiceAccount or node, or the class names the wrong client ID or mode",
       cures: {
         "tie an identity to the ServiceAccount (IRSA, Pod Identity, a federated credential), set `serviceAccountName`, and give the class that identity's client ID":
+          "",
+      },
+    },
+    {
+      id: "volume/secret-store",
+      says: ["file matching objectName {object} not found in the pod"],
+      message:
+        "`secretObjects` names {object}, and no mounted file is called that; where an object has an `objectAlias`, that is its file's name",
+      cures: { "make each `objectName` under `secretObjects` the name of a mounted file": "" },
+    },
+    {
+      id: "volume/secret-store",
+      says: ["Invalid vaultObjectTypes. Should be secret, key, or cert"],
+      message: "an `objectType` in the SecretProviderClass is not one of Key Vault's: secret, key or cert",
+      cures: { "correct it; a Kubernetes Secret's type belongs under `secretObjects`": "" },
+    },
+    {
+      id: "volume/secret-store",
+      says: ["<serviceAccount.tokens not provided|service account tokens not found>"],
+      message:
+        "the Secrets Store driver does not hand the Pod's token to its provider, because its CSIDriver has no `tokenRequests`",
+      cures: {
+        "set the driver chart's `tokenRequests` to the provider's audience, such as sts.amazonaws.com or api://AzureADTokenExchange":
           "",
       },
     },

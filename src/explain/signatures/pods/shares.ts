@@ -10,7 +10,7 @@ const OPEN_NFS = {
     "",
 };
 const ON_EFS = {
-  when: ["<efs |.efs.|efs.csi>"],
+  when: ["<efs |.efs.|efs.csi|amazon-efs>"],
   message:
     "the security group of the EFS mount targets does not admit the nodes on TCP 2049, or there is no mount target in the node's zone",
   cures: {
@@ -125,6 +125,7 @@ export const shareSignatures = signatures(
       id: "volume/nfs-unreachable",
       summary: "The node cannot reach the NFS server",
       says: [
+        "Output: Could not start amazon-efs-mount-watchdog",
         `${NFS} … <Connection timed out|Connection refused|Connection reset by peer|No route to host|Network is unreachable>`,
         "mount.nfs4: mount system call failed",
         "mount.nfs: portmap query failed: RPC: Timed out",
@@ -134,6 +135,7 @@ export const shareSignatures = signatures(
       message: NFS_BLOCKED,
       cures: OPEN_NFS,
       cases: [ON_EFS],
+      yieldsTo: ["volume/nfs-refused"],
     },
     {
       id: "volume/nfs-unreachable",
@@ -209,6 +211,30 @@ export const shareSignatures = signatures(
           },
         },
       ],
+    },
+    {
+      id: "volume/share-login",
+      says: ["mount error(126): Required key not available"],
+      message: "the share is mounted with Kerberos, and the node has no ticket for the user that `cruid` names",
+      cures: {
+        "put a credential cache for that user in the volume's Secret and set `cruid`, or use `sec=ntlmssp` with a password":
+          "",
+      },
+    },
+    {
+      id: "volume/nfs-refused",
+      says: ["remote share not in host:dir format"],
+      message: "the volume's `server` is empty or malformed, or its `path` does not begin with a slash",
+      cures: { "give `server` a bare name or address, and `path` the export from its root": "" },
+    },
+    {
+      id: "volume/nfs-refused",
+      says: ["applyFSGroup failed for vol … <permission denied|operation not permitted>"],
+      message:
+        "the kubelet cannot give the share to the Pod's `fsGroup`, because the server squashes root or does not allow changes of owner",
+      cures: {
+        "set the folder's owner on the server, and remove `fsGroup` or set the CSIDriver's `fsGroupPolicy: None`": "",
+      },
     },
     {
       id: "volume/share-login",

@@ -8,9 +8,10 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
     id: "volume/driver-not-on-node",
     summary: "The CSI driver is not running on the node",
     says: [
+      "has no NodeID annotation",
+      "cannot find NodeID for driver {driver}",
       "driver name {driver} not found in the list of registered CSI drivers",
       "does not contain driver {driver}",
-      "node {node} has no NodeID annotation",
       "not supported by driver {driver} (no CSIDriver object)",
     ],
     message: "{driver|the CSI driver} is not installed, or its node plugin does not run on this node",
@@ -32,14 +33,28 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
   },
   {
     id: "volume/driver-not-on-node",
-    says: ["<no topology key found on CSINode|no topology key found for node|no available topology found>"],
+    says: [
+      "error generating accessibility requirements: <topologyKeys … were not found on any nodes|no topology key found>",
+      "<no topology key found on CSINode|no topology key found for node|no available topology found>",
+    ],
     causes: ["no-volume"],
-    message: "the CSI driver has not registered on the node, so the provisioner does not know its zone",
+    message:
+      "the CSI driver's node Pod does not run on the node, as when it does not tolerate a taint there or crashes, so the provisioner does not know the zone",
     confirm: "kubectl get csinodes",
     cures: {
       "get the driver's node DaemonSet running there: check its tolerations, its log and its access to instance metadata":
         "",
     },
+    cases: [
+      {
+        when: [...ON_MICROK8S, "k0s"],
+        message:
+          "the CSI driver has not registered, as it looks in /var/lib/kubelet and this distribution keeps the kubelet's directory elsewhere",
+        cures: {
+          "set the chart's kubelet directory: /var/snap/microk8s/common/var/lib/kubelet, or /var/lib/k0s/kubelet": "",
+        },
+      },
+    ],
   },
   {
     id: "volume/driver-not-on-node",
@@ -193,6 +208,7 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
     id: "volume/bucket-refused",
     summary: "An object store refuses the driver that mounts it",
     says: [
+      "Error fuseMount command:",
       "<failed to authenticate credentials for azstorage|Unable to start blobfuse due to|Failed to create S3 client|gcsfuse … Error 403>",
       "failed to get GCS bucket",
     ],
@@ -202,6 +218,17 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
       "correct the volume's Secret, or grant the driver's or the Pod's cloud identity access to it; check its name, region and network rules":
         "",
     },
+    cases: [
+      {
+        when: ["<No signing credentials|NoSigningCredentials>"],
+        message:
+          "the driver gets no AWS credentials for the bucket: no IAM role is tied to its ServiceAccount, or with `authenticationSource: pod` to the Pod's",
+        cures: {
+          "tie a role with access to the bucket to that ServiceAccount (IRSA or Pod Identity), check its trust policy, and restart the Pods":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "volume/sidecar-missing",
