@@ -19,6 +19,7 @@ import { gpuSignatures } from "./gpus.ts";
 import { hostPathSignatures } from "./host-paths.ts";
 import { hostProgramSignatures } from "./host-programs.ts";
 import { imageSignatures } from "./images.ts";
+import { jobRunnerSignatures } from "./job-runners.ts";
 import { jobSignatures } from "./jobs.ts";
 import { karpenterSignatures } from "./karpenter.ts";
 import { languageRuntimeSignatures } from "./language-runtimes.ts";
@@ -54,6 +55,7 @@ import { storageDriverSignatures } from "./storage-drivers.ts";
 import { taintSignatures } from "./taints.ts";
 import { unboundClaimSignatures } from "./unbound-claims.ts";
 import { vaultSignatures } from "./vault.ts";
+import { workloadIdentitySignatures } from "./workload-identity.ts";
 import { workloadSignatures } from "./workloads.ts";
 
 /** Pods on their way to running: placement, images, containers, volumes and scaling. */
@@ -84,6 +86,8 @@ export const podSignatures: readonly Signature[] = [
   ...jobSignatures,
   ...workloadSignatures,
   ...missingVariableSignatures,
+  ...workloadIdentitySignatures,
+  ...jobRunnerSignatures,
   ...applicationSignatures,
   ...databaseSignatures,
   ...databaseClientSignatures,

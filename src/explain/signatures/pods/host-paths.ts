@@ -22,6 +22,7 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
   {
     id: "volume/bad-host-path",
     says: [
+      "mount: special device {path} does not exist",
       "hostPath type check failed: {path} is not",
       "MountVolume.NewMounter initialization failed … path {path} does not exist",
       "bind source path does not exist: {path}",
@@ -45,6 +46,7 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
           "{path} does not exist on the node, which here is a container or VM that does not see your machine's folders",
       },
     ],
+    unless: ["special device </dev/|/var/lib/kubelet/>"],
   },
   {
     id: "volume/bad-host-path",

@@ -106,6 +106,16 @@ export const roomSignatures = signatures({ from: "the scheduler", causes: ["pend
   },
   {
     id: "scheduling/insufficient-resource",
+    says: ["Insufficient devices.kubevirt.io/<kvm|vhost-net|tun>"],
+    message:
+      "no node offers KVM: its CPU's virtualisation is off, or it is a VM without nested virtualisation; otherwise virt-handler does not run there",
+    confirm: "ls -l /dev/kvm",
+    cures: {
+      "turn on virtualisation, nested where the node is a VM; for a trial, set KubeVirt's `useEmulation: true`": "",
+    },
+  },
+  {
+    id: "scheduling/insufficient-resource",
     says: ["Insufficient <nvidia.com/|amd.com/|alpha.kubernetes.io/nvidia->gpu"],
     message:
       "no node offers a free GPU: most often the device plugin is not installed or does not see the driver; otherwise other Pods hold them all",

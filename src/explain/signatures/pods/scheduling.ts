@@ -52,6 +52,8 @@ export const schedulingSignatures = signatures(
       ],
       also: ["Node-Selectors: {selector}"],
       unless: ["Predicate NodeAffinity failed"],
+      // Volumes are tested only on nodes that the selector does match.
+      yieldsTo: ["scheduling/volume-out-of-reach"],
       derive: unmatchedSelector,
       message: NO_SUCH_LABELS,
       confirm: "kubectl get nodes --show-labels",
@@ -205,6 +207,15 @@ export const schedulingSignatures = signatures(
         "for new claims, give the StorageClass `volumeBindingMode: WaitForFirstConsumer`": "",
       },
       cases: [
+        {
+          when: ["volumeBindingMode: Immediate"],
+          message:
+            "the class binds Immediately, so the disk was made before the Pod was placed, in a zone or on a node where the Pod cannot run",
+          cures: {
+            "recreate the class with `volumeBindingMode: WaitForFirstConsumer`, and then the claim if its data can go; otherwise add a node in the disk's zone":
+              "",
+          },
+        },
         {
           when: ["<local-storage|kubernetes.io/no-provisioner|local: path:|key: kubernetes.io/hostname>"],
           ...WRONG_HOST,

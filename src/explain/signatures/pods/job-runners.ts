@@ -1,0 +1,53 @@
+import { signatures } from "../../signature.ts";
+
+/** CI systems and workflow engines that run their jobs as Pods. */
+export const jobRunnerSignatures = signatures({ from: "the job runner", causes: ["app-fails"] }, [
+  {
+    id: "container/peer-unreachable",
+    says: ["provided port:{port} is not reachable"],
+    message:
+      "the Jenkins agent looks for TCP {port} at Jenkins' web address, which does not carry it: the agent listener has a Service of its own",
+    cures: { "set the cloud's Jenkins tunnel to that Service, as in jenkins-agent:{port}, or turn WebSocket on": "" },
+  },
+  {
+    id: "container/crashes",
+    says: ["Pod has terminated containers: … jnlp"],
+    is: "crash",
+    confidence: "likely",
+    message:
+      "the agent's jnlp container exits: it cannot reach the Jenkins URL or tunnel, or the template replaces its image or command with one that is no inbound agent",
+    cures: {
+      "use the jenkins/inbound-agent image without a command, and addresses that work inside the cluster; that container's log says which":
+        "",
+    },
+  },
+  {
+    id: "container/permission-denied",
+    says: ["process apparently never started in"],
+    message:
+      "the step's container runs as another user than the jnlp container, and may not write to the workspace; or it has no sh",
+    cures: { "give all containers one `runAsUser`, usually 1000, and an image with a shell": "" },
+  },
+  {
+    id: "container/bad-command",
+    says: ["failed to look-up entrypoint/cmd for image {image},"],
+    causes: ["not-started"],
+    message:
+      "the template gives no `command`, so Argo Workflows asks the registry for that of {image}, and cannot read it: it is local or private",
+    cures: { "write the `command` in the template, or give the workflow an image pull secret": "" },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["Jobs without a job container are forbidden on this runner"],
+    message: "the runner is in Kubernetes mode, which runs only jobs that name a `container`",
+    cures: { "add `container:` to the job, or use a runner in dind mode": "" },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["Please specify spark.kubernetes.file.upload.path property"],
+    message: "the application's path is taken for a file on your machine, which the driver's Pod cannot read",
+    cures: {
+      "write a path inside the image as local:///PATH, or set spark.kubernetes.file.upload.path to shared storage": "",
+    },
+  },
+]);
