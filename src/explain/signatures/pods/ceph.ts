@@ -68,4 +68,29 @@ export const cephSignatures = signatures({ from: "Ceph", causes: ["mount-fails",
       "add nodes or tolerate their taints; for a test cluster, set `mon.count: 1`, as cluster-test.yaml does": "",
     },
   },
+  {
+    id: "volume/provisioning-fails",
+    says: ["subvolume group {group} does not exist"],
+    message: "the CephFS has no subvolume group {group}, and the driver no longer creates it",
+    cures: {
+      "create it; under Rook, with a CephFilesystemSubVolumeGroup": "ceph fs subvolumegroup create FILESYSTEM {group}",
+    },
+  },
+  {
+    id: "volume/share-login",
+    says: ["missing <ID|key> field {key} in secrets"],
+    message: "the Ceph driver's Secret has no key {key}",
+    cures: {
+      "put `userID` and `userKey` (for an older CephFS driver, also `adminID` and `adminKey`) into the Secret that the class or volume names":
+        "",
+    },
+  },
+  {
+    id: "volume/share-login",
+    says: ["<provided secret is empty|stage secrets cannot be nil or empty>"],
+    message: "the StorageClass or PersistentVolume names no Secret for the Ceph driver",
+    cures: {
+      "set the class's provisioner-secret and node-stage-secret parameters, or the volume's `nodeStageSecretRef`": "",
+    },
+  },
 ]);

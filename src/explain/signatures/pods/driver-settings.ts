@@ -106,5 +106,11 @@ export const driverSettingSignatures = signatures(
           "kubectl -n longhorn-system edit settings.longhorn.io deleting-confirmation-flag",
       },
     },
+    {
+      id: "container/huge-pages",
+      says: ["insufficient free pages available"],
+      message: "Mayastor needs 2 GiB of free huge pages on each storage node",
+      cures: { "set vm.nr_hugepages to 1024 more than others use, and restart the kubelet": "" },
+    },
   ],
 );

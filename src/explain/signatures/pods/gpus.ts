@@ -40,6 +40,8 @@ export const gpuSignatures = signatures({ from: "the container", causes: ["app-f
     id: "gpu/not-given",
     summary: "The container was given no GPU",
     says: [
+      "Failed to infer device type",
+      "NVML Shared Library Not Found",
       "<Found no NVIDIA driver on your system|No CUDA GPUs are available|no CUDA-capable device is detected|libcuda.so.1: cannot open shared object file>",
       "exec: nvidia-smi: executable file not found in $PATH",
       "nvidia-smi: <command not found|not found>",
@@ -180,5 +182,25 @@ export const gpuSignatures = signatures({ from: "the container", causes: ["app-f
     message: "the image's CUDA code was not compiled for this model of GPU, which is newer or older than it supports",
     confirm: "nvidia-smi --query-gpu=name,compute_cap --format=csv",
     cures: { "use a build for the GPU's compute capability, or keep the Pod to other GPUs": "" },
+  },
+  {
+    id: "gpu/access-lost",
+    says: ["<nvml|memory info>: Insufficient Permissions"],
+    message: "the GPU is split with MIG, and the plugin's container may not read its parts",
+    cures: {
+      "set NVIDIA_MIG_MONITOR_DEVICES=all on it, with the SYS_ADMIN capability, as the chart does once `migStrategy` is set":
+        "",
+    },
+  },
+  {
+    id: "gpu/memory-full",
+    says: [
+      "No available memory for the cache blocks",
+      "is larger than the maximum number of tokens that can be stored in KV cache",
+      "is less than desired GPU memory utilization",
+    ],
+    message:
+      "the GPU's memory does not hold the model and its cache at this context length, or another Pod uses part of it",
+    cures: { "lower --max-model-len, adjust --gpu-memory-utilization, or use a quantised model or more GPUs": "" },
   },
 ]);

@@ -25,7 +25,7 @@ export const imageSignatures = signatures(
       id: "image/damaged-download",
       summary: "An image arrives damaged",
       says: [
-        "<unexpected commit digest|unexpected commit size|filesystem layer verification failed for digest|unexpected media type text/html>",
+        "<unexpected commit digest|unexpected commit size|filesystem layer verification failed for digest>",
 
         "<error unpacking image|failed to get reader from content store|failed to extract layer> … content digest … not found",
         `${PULL} … <invalid tar header|gzip: invalid checksum|layers from manifest don't match|wrong diff id calculated>`,
@@ -80,6 +80,7 @@ export const imageSignatures = signatures(
     {
       id: "image/not-found",
       yieldsTo: ["image/wrong-platform", "image/moved"],
+      unless: ["unexpected media type text/html"],
       says: [
         `${PULL} … ${GONE}`,
         "manifest for {image} not found",

@@ -1,6 +1,6 @@
 import { signatures } from "../../signature.ts";
 
-/** What a node's own managers do to a Pod after it is scheduled. */
+/** Pods that ask for something which their node cannot do, unknown to the scheduler. */
 export const nodeAdmissionSignatures = signatures({ from: "the kubelet", causes: ["not-started"] }, [
   {
     id: "pod/rejected-by-node",
@@ -16,5 +16,25 @@ export const nodeAdmissionSignatures = signatures({ from: "the kubelet", causes:
     says: ["SMT Alignment Error: requested {count} cpus not multiple cpus per core"],
     message: "the kubelet hands out whole cores only, and {count} CPUs are not a whole number of them",
     cures: { "request a multiple of the threads in a core, usually an even number": "" },
+  },
+  {
+    id: "container/unknown-user",
+    says: ["failure in a Windows system call: The user name or password is incorrect"],
+    causes: ["not-started", "sandbox-fails"],
+    message:
+      "the Windows container is started as a user that it does not have: a numeric `runAsUser`, or a wrong `runAsUserName`",
+    cures: { "remove `runAsUser`, and set `windowsOptions.runAsUserName: ContainerUser`": "" },
+  },
+  {
+    id: "container/bad-mount",
+    says: [
+      "failed to set MOUNT_ATTR_IDMAP on",
+      "create mapped mount for … invalid argument",
+      "doesn't support idmap mounts on this kernel",
+    ],
+    causes: ["not-started", "sandbox-fails"],
+    message:
+      "the Pod has `hostUsers: false`, and the node's kernel or one of its volumes, such as NFS, cannot map user IDs",
+    cures: { "use Linux 6.3 or later and local or block volumes, or remove `hostUsers`": "" },
   },
 ]);

@@ -57,4 +57,17 @@ export const nodeAgentSignatures = signatures({ from: "the agent", causes: ["app
       "another Beat on this node uses the same data folder: a second DaemonSet with that hostPath, or one that was started by hand",
     cures: { "give each its own hostPath or `path.data`; if no other runs, delete the lock file there": "" },
   },
+  {
+    id: "volume/kernel-module",
+    says: [
+      "Your kernel headers for kernel {version} cannot be found at",
+      "Unable to find a prebuilt falco <module|eBPF probe>",
+    ],
+    unless: ["nvidia"],
+    message: "the agent builds a driver for the node's kernel, and the node has no headers for it",
+    cures: {
+      "install the running kernel's headers on the nodes; for Falco, set `driver.kind: modern_ebpf`, which needs none":
+        "",
+    },
+  },
 ]);

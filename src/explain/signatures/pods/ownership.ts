@@ -95,6 +95,13 @@ export const ownershipSignatures = signatures({ from: "the container", causes: [
     },
     cases: [
       {
+        when: ["<efs |efs-sc|efs.csi>"],
+        message: "an EFS access point gives every file its own user ID, so {path} belongs to another than PostgreSQL's",
+        cures: {
+          "recreate the StorageClass with `uid` and `gid` set to the Pod's `runAsUser`, or use a block disk (EBS)": "",
+        },
+      },
+      {
         when: ["<nfs |nfs:|/etc/exports>"],
         message: "the NFS export squashes its clients' users, so {path} belongs to another than PostgreSQL's",
         cures: {

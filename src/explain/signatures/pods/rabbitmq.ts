@@ -36,4 +36,10 @@ export const rabbitMqSignatures = signatures({ from: "RabbitMQ", causes: ["app-f
         "rabbitmqctl enable_feature_flag all",
     },
   },
+  {
+    id: "container/data-of-other-cluster",
+    says: ["failed_to_cluster_with … Mnesia could not connect to any nodes"],
+    message: "RabbitMQ's data names a node that is gone: the Pod's host name has changed since it was written",
+    cures: { "run it as a StatefulSet, or set RABBITMQ_NODENAME to the name in the message": "" },
+  },
 ]);

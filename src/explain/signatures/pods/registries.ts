@@ -168,5 +168,15 @@ export const registrySignatures = signatures(
           "",
       },
     },
+    {
+      id: "image/not-a-registry",
+      says: ["unexpected media type text/html for sha256"],
+      message:
+        "a web page answers in place of the image: the mirror's address has a path and lacks `override_path = true`, or it is the registry's web site or a proxy's page",
+      cures: {
+        "correct the address in hosts.toml or registries.yaml, then remove the image from the node with `crictl rmi`":
+          "",
+      },
+    },
   ],
 );

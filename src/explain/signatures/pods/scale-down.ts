@@ -58,6 +58,7 @@ export const scaleDownSignatures = signatures(
     {
       id: "scale-down/budget",
       says: [
+        "PDB {budget} is blocking evictions",
         "not enough pod disruption budget to move {pod}",
         "no.scale.down.node.pod.not.enough.pdb",
         "pdb {budget} prevents pod evictions",

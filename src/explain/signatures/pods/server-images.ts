@@ -99,4 +99,16 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
     message: "nginx does not find {path}: the Secret is mounted elsewhere, or its keys have other names",
     cures: { "mount the Secret on that folder; a TLS Secret's files are tls.crt and tls.key": "" },
   },
+  {
+    id: "container/data-of-other-cluster",
+    says: ["Unable to initialize config system: Invalid credentials"],
+    message: "MinIO's data is encrypted with the root credentials of its first start, and the Secret now has others",
+    cures: { "put the earlier credentials back, or delete the PVC if its data can go": "" },
+  },
+  {
+    id: "container/unfit-storage",
+    says: ["disk size is less than the minimum threshold"],
+    message: "MinIO's volume is smaller than the 1 GiB that it needs, or its disk is that full",
+    cures: { "give it a larger claim, or free the disk": "" },
+  },
 ]);

@@ -44,7 +44,10 @@ export const shareSignatures = signatures(
 
     {
       id: "volume/no-mount-helper",
-      says: ["<failed to create rbd image|rbd: map failed> … executable file not found"],
+      says: [
+        "fail to check rbd image status with: (executable file not found",
+        "<failed to create rbd image|rbd: map failed> … executable file not found",
+      ],
       message:
         "the built-in RBD plugin needs the `rbd` program, which the controller manager's image or the node lacks",
       cures: { "use the Ceph CSI driver instead; for mounts alone, install ceph-common on every node": "" },

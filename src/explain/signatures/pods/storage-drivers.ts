@@ -96,6 +96,22 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
     cures: { "install it on every node": "sudo apt-get install -y open-iscsi && sudo systemctl enable --now iscsid" },
   },
   {
+    id: "volume/no-iscsi",
+    says: [
+      "iscsiadm: <can not connect to iSCSI daemon|Cannot perform discovery. Initiatorname required>",
+      "could not connect to iscsid",
+    ],
+    message: "iscsid is not running on the node, or has no initiator name",
+    cures: { "start it on every node": "sudo systemctl enable --now iscsid" },
+  },
+  {
+    id: "volume/no-iscsi",
+    says: ["chroot: can't execute /usr/bin/env: No such file"],
+    message:
+      "the driver runs the node's iscsiadm through a shell, and this node, like Talos, has neither in the usual place",
+    cures: { "on Talos, add the iscsi-tools extension, and point the driver at /usr/local/sbin/iscsiadm": "" },
+  },
+  {
     id: "volume/backend-unreachable",
     summary: "The CSI driver's first call to its storage still hangs",
     says: ["an operation with the given Volume ID … already exists"],

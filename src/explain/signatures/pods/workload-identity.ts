@@ -40,7 +40,7 @@ export const workloadIdentitySignatures = signatures(
     },
     {
       id: "cloud/no-permission",
-      says: ["No matching federated identity record found"],
+      says: ["No matching federated identity record"],
       also: ["<Assertion Subject:|presented assertion subject> {subject}. "],
       message:
         "the Azure identity has no federated credential for this token: its subject must be exactly {subject|system:serviceaccount:NAMESPACE:NAME}, and its issuer the cluster's, with the closing slash",
