@@ -107,6 +107,21 @@ export const apiSignatures = signatures({ from: "kubectl", causes: ["refused"] }
   },
   {
     id: "kubectl/not-a-manifest",
+    says: ["no matches for kind <APIResourceList|APIGroupList> in version v1"],
+    confidence: "certain",
+    message: "the folder that is applied holds kubectl's own cache, .kube/cache, whose files are no manifests",
+    cures: { "apply only the folder with the manifests; in a pipeline, keep HOME outside it": "" },
+  },
+  {
+    id: "kubectl/version-skew",
+    says: ["no kind EphemeralContainers is registered for version v1"],
+    confidence: "certain",
+    message:
+      "kubectl is older than 1.22 and the cluster is not, and that release changed how `kubectl debug` adds a container",
+    cures: { "upgrade kubectl to within one minor version of the server": "" },
+  },
+  {
+    id: "kubectl/not-a-manifest",
     says: ["no matches for kind Config in version v1"],
     confidence: "certain",
     message: "this file is a kubeconfig, which kubectl reads and a cluster does not store",
@@ -195,6 +210,15 @@ export const apiSignatures = signatures({ from: "kubectl", causes: ["refused"] }
         "",
     },
     cases: [
+      {
+        when: [
+          "no matches for kind <Service|Pod|ConfigMap|Secret|Namespace|ServiceAccount|ReplicationController|PersistentVolumeClaim|PersistentVolume> in version v1 ",
+        ],
+        message:
+          "every cluster serves {kind} in v1, so kubectl has not reached one: this user has no kubeconfig and something else answers on localhost:8080, or the login is refused",
+        confirm: "kubectl config view --minify; kubectl get --raw /api",
+        cures: { "set KUBECONFIG for this user or job, and check its `server` and credentials": "" },
+      },
       {
         when: ["unknown object type schema.GroupVersionKind", "unable to decode … is registered for version"],
         message: "this kubectl is too old to know {kind} in {version}, and the cluster may be too old as well",

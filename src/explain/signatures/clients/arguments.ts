@@ -142,6 +142,31 @@ export const argumentSignatures = signatures({ from: "kubectl", causes: ["client
   },
   {
     id: "kubectl/wrong-patch-type",
+    says: ["The request is invalid"],
+    when: ["patch … <--type=json|--type json>"],
+    unless: ["The request is invalid:"],
+    message:
+      "the JSON patch does not apply: the shell or pipeline task has removed its quotes, or an operation's path does not exist in the object",
+    cures: { "put the patch in a file and pass --patch-file; add a missing parent first": "" },
+  },
+  {
+    id: "kubectl/stray-argument",
+    says: [
+      "(NotFound): {type} <exposed|created|configured|deleted|scaled> not found",
+      "(NotFound): deployments.<apps|extensions> service not found",
+    ],
+    confidence: "certain",
+    message: "the guide's sample output was copied as part of the command, and kubectl takes its words for names",
+    cures: { "run the command alone": "" },
+  },
+  {
+    id: "kubectl/wrong-binary",
+    says: ["error: write /dev/stdout: permission denied"],
+    message: "this kubectl is a snap, and AppArmor does not let it write to the file that its output is redirected to",
+    cures: { "pipe the output through `cat`, or install kubectl from its own package": "" },
+  },
+  {
+    id: "kubectl/wrong-patch-type",
     says: ["the server rejected our request due to an error in our request"],
     when: ["<--type=json|--type json|The request is invalid>"],
     message: "an operation of the JSON patch does not apply: its path does not exist in the object",

@@ -283,9 +283,12 @@ export const librarySignatures = signatures({ from: "the program", causes: ["app
   },
   {
     id: "certificate/unknown-authority",
-    says: ["Error: unable to verify the first certificate"],
+    says: [
+      "Error: <unable to verify the first certificate|unable to get issuer certificate|unable to get local issuer certificate>",
+    ],
     when: ["<Kubernetes API|@kubernetes/client-node|kubernetes-client|KubeConfig>"],
-    message: "Node.js does not trust the API server: the client was not given the cluster's CA",
+    message:
+      "Node.js does not trust the API server: the client was not given the cluster's CA, or only an intermediate one without its root",
     cures: { "load the kubeconfig or the in-cluster configuration, or pass the CA as `caFile` or `caData`": "" },
   },
   {

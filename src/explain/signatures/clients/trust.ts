@@ -148,6 +148,15 @@ export const trustSignatures = signatures({ from: "kubectl", causes: ["api-unrea
     },
     cases: [
       {
+        when: ["<.gke.goog|connectgateway.googleapis.com>"],
+        message:
+          "GKE's DNS endpoint has a certificate from a public CA, and the client is given the cluster's own CA, which is for its IP endpoint",
+        cures: {
+          "leave the CA out for this address, as gcloud does":
+            "gcloud container clusters get-credentials CLUSTER --dns-endpoint",
+        },
+      },
+      {
         when: ["insecure algorithm <SHA1|ECDSA-SHA1|MD5>"],
         message: "the server's certificate is signed with SHA-1 or MD5, which kubectl no longer accepts since 1.24",
         cures: { "issue it again with SHA-256 (`openssl x509 -sha256`)": "" },

@@ -13,6 +13,9 @@ export const unauthorizedSignatures = signatures({ from: "the API server" }, [
     id: "login/unauthorized",
     summary: "The API server does not accept the credentials",
     says: [
+      "<kubernetes.client|kubernetes.client.openapi>.ApiException: Unauthorized",
+      "Operation returned an invalid status code Unauthorized",
+      "Unauthorized (<KubeException|Kubeclient::HttpError>)",
       "You must be logged in to the server",
       "the server has asked for the client to provide credentials",
       "error: Unauthorized",
@@ -43,6 +46,14 @@ export const unauthorizedSignatures = signatures({ from: "the API server" }, [
         "",
     },
     cases: [
+      {
+        when: ["CertificateSigningRequest … key encipherment - server auth "],
+        message:
+          "the user's certificate was requested for `server auth`, and the API server takes only one with `client auth`",
+        cures: {
+          "request it again with the usage `client auth`, from the signer kubernetes.io/kube-apiserver-client": "",
+        },
+      },
       {
         when: WITH_OIDC,
         message:
