@@ -9,6 +9,7 @@ import { commandSignatures } from "./commands.ts";
 import { connectionSignatures } from "./connection.ts";
 import { controllerSignatures } from "./controllers.ts";
 import { customKindSignatures } from "./custom-kinds.ts";
+import { cutShortSignatures } from "./cut-short.ts";
 import { dashboardSignatures } from "./dashboard.ts";
 import { decodingSignatures } from "./decoding.ts";
 import { definitionSignatures } from "./definitions.ts";
@@ -90,4 +91,5 @@ export const clientSignatures: readonly Signature[] = [
   ...usageSignatures,
   ...sessionSignatures,
   ...argumentSignatures,
+  ...cutShortSignatures,
 ];

@@ -18,6 +18,15 @@ export const customKindSignatures = signatures({ from: "kubectl", causes: ["refu
     },
   },
   {
+    id: "kubectl/wrong-kind",
+    says: ["no kind {kind} is registered for version {version} in scheme"],
+    derive: ({ paste, line }) =>
+      /kubectl .*\b(?:logs|exec|port-forward|rollout|set|expose) /.test(paste.commandAbove(line)) ? {} : undefined,
+    message:
+      "this command knows only Pods and the built-in workloads, and {kind} is a custom kind; its CRD is not missing",
+    cures: { "name a Pod or Deployment that belongs to it, or read its status with `kubectl describe`": "" },
+  },
+  {
     id: "api/missing-definition",
     says: NO_MATCHES,
     derive: (sighting) =>
@@ -66,7 +75,8 @@ export const customKindSignatures = signatures({ from: "kubectl", causes: ["refu
       },
       {
         when: ["kind <TCPRoute|TLSRoute|UDPRoute> in version gateway.networking.k8s.io/v1alpha"],
-        message: "{kind} in {version} comes only with the Gateway API's experimental CRDs, which are not installed",
+        message:
+          "{kind} in {version} comes only with the Gateway API's experimental CRDs, which are not installed; from release 1.5, the standard ones serve TLSRoute as v1",
         cures: { "apply experimental-install.yaml of the Gateway API release that your controller supports": "" },
       },
       {

@@ -177,12 +177,13 @@ export const decodingSignatures = signatures(
         },
       ],
     },
-  {
- id: "value/bad-base64",
- says: ["illegal base64 data at input byte 0, error found in … $(cat"],
- confidence: "certain",
- message: "the manifest still holds `$(cat …)`: the guide runs it through the shell in a here-document, and in a saved file nothing expands it",
- cures: { "run that command yourself, and paste its output on one line": "" },
-},
-],
+    {
+      id: "value/bad-base64",
+      says: ["illegal base64 data at input byte 0, error found in … $(cat"],
+      confidence: "certain",
+      message:
+        "the manifest still holds `$(cat …)`: the guide runs it through the shell in a here-document, and in a saved file nothing expands it",
+      cures: { "run that command yourself, and paste its output on one line": "" },
+    },
+  ],
 );

@@ -134,11 +134,18 @@ export const definitionSignatures = signatures({ from: "the API server", causes:
         "",
     },
   },
-{
- id: "api/definition-refused",
- says: ["spec.conversion.strategy: Required value", "spec.conversion.webhookClientConfig: Forbidden: should not be set when strategy is not set to Webhook"],
- confidence: "certain",
- message: "the new CustomResourceDefinition has no conversion webhook, and the live one keeps the webhook's settings, whose `caBundle` another writer injected",
- cures: { "if no object needs converting any more, remove `spec.conversion` from the live CRD and apply again; else keep `strategy: Webhook` in the manifest": "" },
-},
+  {
+    id: "api/definition-refused",
+    says: [
+      "spec.conversion.strategy: Required value",
+      "spec.conversion.webhookClientConfig: Forbidden: should not be set when strategy is not set to Webhook",
+    ],
+    confidence: "certain",
+    message:
+      "the new CustomResourceDefinition has no conversion webhook, and the live one keeps the webhook's settings, whose `caBundle` another writer injected",
+    cures: {
+      "if no object needs converting any more, remove `spec.conversion` from the live CRD and apply again; else keep `strategy: Webhook` in the manifest":
+        "",
+    },
+  },
 ]);

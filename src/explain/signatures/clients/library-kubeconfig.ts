@@ -89,26 +89,31 @@ export const libraryKubeconfigSignatures = signatures(
         "the Node.js client found no kubeconfig and fell back to http://localhost:8080, or its `server` has http://",
       cures: { "set KUBECONFIG, or call `loadFromCluster()` in a Pod with its token mounted": "" },
     },
-  {
- id: "connection/wrong-endpoint",
- says: ["Operation: [{verb}] for kind: [{kind}] with name: … in namespace: [{namespace}] failed."],
- isLastResort: true,
- message: "the Java client got no answer from the API server: its master URL is wrong or out of reach, or it does not trust the certificate; the `Caused by` line says which",
- confirm: "kubectl cluster-info",
- cures: { "give it that address, with its port, and the cluster's CA": "" },
-},
-{
- id: "api/unidentified",
- says: ["Incorrect version specified in apply patch. Specified patch version: , expected", "invalid object type: /, Kind="],
- message: "server-side apply needs `apiVersion` and `kind` in the object, and a typed struct leaves them empty",
- cures: { "set both before sending it": "" },
-},
-{
- id: "kubeconfig/missing",
- says: ["Input required: <kubernetesServiceConnection|kubernetesServiceEndpoint>"],
- from: "Azure Pipelines",
- message: "the task has no cluster: it names no service connection, and the job's `environment` names no Kubernetes resource",
- cures: { "set the connection on the task, or write the environment as ENVIRONMENT.RESOURCE": "" },
-},
-],
+    {
+      id: "connection/wrong-endpoint",
+      says: ["Operation: [{verb}] for kind: [{kind}] with name: … in namespace: [{namespace}] failed."],
+      isLastResort: true,
+      message:
+        "the Java client got no answer from the API server: its master URL is wrong or out of reach, or it does not trust the certificate; the `Caused by` line says which",
+      confirm: "kubectl cluster-info",
+      cures: { "give it that address, with its port, and the cluster's CA": "" },
+    },
+    {
+      id: "api/unidentified",
+      says: [
+        "Incorrect version specified in apply patch. Specified patch version: , expected",
+        "invalid object type: /, Kind=",
+      ],
+      message: "server-side apply needs `apiVersion` and `kind` in the object, and a typed struct leaves them empty",
+      cures: { "set both before sending it": "" },
+    },
+    {
+      id: "kubeconfig/missing",
+      says: ["Input required: <kubernetesServiceConnection|kubernetesServiceEndpoint>"],
+      from: "Azure Pipelines",
+      message:
+        "the task has no cluster: it names no service connection, and the job's `environment` names no Kubernetes resource",
+      cures: { "set the connection on the task, or write the environment as ENVIRONMENT.RESOURCE": "" },
+    },
+  ],
 );

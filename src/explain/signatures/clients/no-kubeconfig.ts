@@ -41,11 +41,12 @@ const WITHOUT_KUBECONFIG: readonly Case[] = [
         "",
     },
   },
-{
- when: ["<KubernetesPodOperator|SparkKubernetesOperator|taskinstance.py>"],
- message: "Airflow looks for a kubeconfig file, and its worker has none: `in_cluster` is not set on the operator or its connection",
- cures: { "set `in_cluster` to true if Airflow runs in that cluster; else give the connection a kubeconfig": "" },
-},
+  {
+    when: ["<KubernetesPodOperator|SparkKubernetesOperator|taskinstance.py>"],
+    message:
+      "Airflow looks for a kubeconfig file, and its worker has none: `in_cluster` is not set on the operator or its connection",
+    cures: { "set `in_cluster` to true if Airflow runs in that cluster; else give the connection a kubeconfig": "" },
+  },
   IN_A_POD,
   {
     when: ["<kubectl -s|--server|--server=|--master=|server:> <|http://><localhost|127.0.0.1>:8080"],

@@ -62,4 +62,11 @@ export const pluginSignatures = signatures({ from: "kubectl", causes: ["client-f
     message: "`kubectl diff` runs the program `diff`, which this machine or image does not have",
     cures: { "install diffutils, or name another program in KUBECTL_EXTERNAL_DIFF": "" },
   },
+  {
+    id: "kubectl/wrong-binary",
+    from: "macOS",
+    says: ["<kubectl|kubelogin|helm> cannot be opened because the developer cannot be verified"],
+    message: "macOS has quarantined the program, since a browser downloaded it",
+    cures: { "install it with Homebrew, or download it with curl and check its checksum": "" },
+  },
 ]);

@@ -226,7 +226,7 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
     summary: "The kubectl file is not a program for this machine",
     from: "the shell",
     says: [
-      "kubectl.exe … <is not a valid application for this OS platform|is not compatible with the version of Windows|不是此操作系统平台的有效应用程序>",
+      "kubectl.exe … <is not a valid application for this OS platform|is not compatible with the version of Windows>",
       "kubectl: FAILED sha256sum: WARNING",
       "kubectl: cannot execute binary file: Exec format error",
       "<exec format error|bad CPU type in executable>: kubectl",
@@ -254,6 +254,13 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
     summary: "The program is not on the PATH",
     from: "the shell",
     says: [
+      "spawn <kubectl|helm> ENOENT",
+      "Command <kubectl|kubeadm|helm> not found, <but can be installed|did you mean>",
+      "[Errno 2] No such file or directory: <kubectl|helm> ",
+      "Cannot run program <kubectl|helm>",
+      "make: <kubectl|helm>: No such file or directory",
+      "<kubectl|kubeadm|helm>: <commande introuvable|orden no encontrada|comando não encontrado|Befehl nicht gefunden|Kommando nicht gefunden>",
+      "<kubectl|helm> <n'est pas reconnu|no se reconoce como|não é reconhecido como>",
       "<kubectl|kubeadm|helm>: <command not found|not found>",
       "command not found: <kubectl|helm>",
       "kubectl is not recognized as",
