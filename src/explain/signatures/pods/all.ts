@@ -10,6 +10,7 @@ import { containerSetupSignatures } from "./container-setup.ts";
 import { containerSignatures } from "./containers.ts";
 import { databaseClientSignatures } from "./database-clients.ts";
 import { databaseSignatures } from "./databases.ts";
+import { deviceSignatures } from "./devices.ts";
 import { diskSignatures } from "./disks.ts";
 import { driverSettingSignatures } from "./driver-settings.ts";
 import { entrypointSignatures } from "./entrypoints.ts";
@@ -22,6 +23,7 @@ import { imageSignatures } from "./images.ts";
 import { jobRunnerSignatures } from "./job-runners.ts";
 import { jobSignatures } from "./jobs.ts";
 import { karpenterSignatures } from "./karpenter.ts";
+import { kedaTriggerSignatures } from "./keda-triggers.ts";
 import { languageRuntimeSignatures } from "./language-runtimes.ts";
 import { localImageSignatures } from "./local-images.ts";
 import { managedNodeSignatures } from "./managed-nodes.ts";
@@ -33,6 +35,7 @@ import { movedImageSignatures } from "./moved-images.ts";
 import { nodeAdmissionSignatures } from "./node-admission.ts";
 import { nodeAgentSignatures } from "./node-agents.ts";
 import { ownershipSignatures } from "./ownership.ts";
+import { peerSignatures } from "./peers.ts";
 import { permissionSignatures } from "./permissions.ts";
 import { podAutoscalerSignatures } from "./pod-autoscalers.ts";
 import { probeRequestSignatures } from "./probe-requests.ts";
@@ -76,6 +79,7 @@ export const podSignatures: readonly Signature[] = [
   ...entrypointSignatures,
   ...probeRequestSignatures,
   ...probeSignatures,
+  ...deviceSignatures,
   ...confinementSignatures,
   ...ownershipSignatures,
   ...permissionSignatures,
@@ -109,10 +113,12 @@ export const podSignatures: readonly Signature[] = [
   ...mountTimeoutSignatures,
   ...vaultSignatures,
   ...nodeAgentSignatures,
+  ...peerSignatures,
   ...rabbitMqSignatures,
   ...cephSignatures,
   ...metricsSignatures,
   ...aggregatedApiSignatures,
+  ...kedaTriggerSignatures,
   ...podAutoscalerSignatures,
   ...karpenterSignatures,
   ...scaleUpSignatures,

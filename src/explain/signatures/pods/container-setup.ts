@@ -104,6 +104,20 @@ export const containerSetupSignatures = signatures({ from: "the kubelet", causes
       "use a command that the image has, or the `sleep` action, and keep it shorter than `terminationGracePeriodSeconds`":
         "",
     },
+    cases: [
+      {
+        when: ["<exited with 126|exited with 127|executable file not found|stat /bin/sh>"],
+        message:
+          "the image has no such shell or program as the `preStop` hook runs, so the container was stopped without it",
+        cures: { "use the `sleep` or `httpGet` action, or a command that the image has": "" },
+      },
+      {
+        when: ["exited with 137"],
+        message:
+          "the container ended while its `preStop` hook still ran: the hook itself stops the program, or outlasts the grace period",
+        cures: { "let the hook wait first and stop the program last, within `terminationGracePeriodSeconds`": "" },
+      },
+    ],
   },
   {
     id: "container/kubelet-starting",

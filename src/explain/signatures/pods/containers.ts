@@ -79,6 +79,26 @@ export const containerSignatures = signatures({ from: "the kubelet", causes: ["a
       "mend the hook's command; it runs beside the entrypoint, so it must wait for the program, or move to an init container":
         "",
     },
+    cases: [
+      {
+        when: ["exited with 126"],
+        message:
+          "the postStart hook cannot be run: the container's own program has already crashed, or the image lacks the hook's shell or may not execute its script",
+        cures: {
+          "explain the log of its last run; if that is sound, correct the hook's command":
+            "kubectl logs {pod} {-n} --previous | kubewhy explain",
+        },
+      },
+      {
+        when: ["exited with 137"],
+        message:
+          "the container ended while its postStart hook ran, and took the hook with it: its own program crashes, or finishes at once",
+        cures: {
+          "explain the log of its last run; the hook is only the messenger":
+            "kubectl logs {pod} {-n} --previous | kubewhy explain",
+        },
+      },
+    ],
   },
   {
     id: "container/post-start-failed",

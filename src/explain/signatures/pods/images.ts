@@ -27,7 +27,7 @@ export const imageSignatures = signatures(
       says: [
         "<unexpected commit digest|unexpected commit size|filesystem layer verification failed for digest>",
 
-        "<error unpacking image|failed to get reader from content store|failed to extract layer> … content digest … not found",
+        "<error unpacking image|failed to extract layer> … content digest … not found",
         `${PULL} … <invalid tar header|gzip: invalid checksum|layers from manifest don't match|wrong diff id calculated>`,
         `${PULL} … <unknown blob|could not fetch content descriptor … from remote: not found>`,
       ],
@@ -37,6 +37,7 @@ export const imageSignatures = signatures(
         "check the registry's address and any proxy or mirror; remove the image from the node with `crictl rmi`, or push it again":
           "",
       },
+      unless: ["failed to get reader from content store"],
     },
     {
       id: "image/wrong-platform",
@@ -204,6 +205,16 @@ export const imageSignatures = signatures(
       ],
       message: "{image|the image} is in Docker's schema 1, which containerd 2 no longer pulls",
       cures: { "use a newer tag, or rebuild and push it with a current tool": "" },
+    },
+    {
+      id: "image/damaged-download",
+      says: ["failed to get reader from content store: content digest … not found"],
+      message:
+        "containerd has to unpack the image again, as for another snapshotter, and no longer has its layers: `discard_unpacked_layers` or a clean-up has removed them",
+      cures: {
+        "remove the image from the node with `crictl rmi`, so that it is pulled again; with several snapshotters, turn `discard_unpacked_layers` off":
+          "",
+      },
     },
     {
       id: "image/damaged-download",

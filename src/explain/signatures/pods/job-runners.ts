@@ -50,4 +50,49 @@ export const jobRunnerSignatures = signatures({ from: "the job runner", causes: 
       "write a path inside the image as local:///PATH, or set spark.kubernetes.file.upload.path to shared storage": "",
     },
   },
+  {
+    id: "container/bad-command",
+    says: ["you must either explicitly specify the command, or list the image"],
+    causes: ["not-started"],
+    unless: ["failed to look-up entrypoint/cmd for image"],
+    message: "the template gives no `command`, and Argo Workflows cannot read the image's own",
+    cures: { "write the `command` in the template": "" },
+  },
+  {
+    id: "container/no-docker-daemon",
+    says: ["failed to save outputs: … Cannot connect to the Docker daemon"],
+    message: "this Argo Workflows uses its old Docker executor, and the nodes run containerd or CRI-O",
+    cures: {
+      "upgrade Argo Workflows; from 3.1 to 3.3, set `containerRuntimeExecutor: emissary` in the controller's ConfigMap":
+        "",
+    },
+  },
+  {
+    id: "rbac/no-token",
+    says: ["failed to save outputs: invalid configuration: no configuration has been provided"],
+    message: "the workflow's Pod has no ServiceAccount token, which its executor needs",
+    cures: { "set `automountServiceAccountToken: true`, or name an `executor.serviceAccountName`": "" },
+  },
+  {
+    id: "rbac/forbidden",
+    says: ["Failed to establish pod watch: unknown (get pods)"],
+    message: "the workflow runs as a ServiceAccount, by default `default`, that lacks the executor's rights",
+    cures: {
+      "bind the executor's Role to an account in the workflow's namespace, and name that in `serviceAccountName`": "",
+    },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["You need to configure artifact storage", "controller is not configured with a default archive location"],
+    message: "the workflow passes artifacts, and Argo Workflows has no repository to keep them in",
+    cures: { "set `artifactRepository` in the controller's ConfigMap, or pass the files on a volume": "" },
+  },
+  {
+    id: "container/bad-mount",
+    says: ["more than one PersistentVolumeClaim is bound"],
+    message: "Tekton's affinity assistant allows a task only one workspace that is backed by a claim",
+    cures: {
+      "use one claim with a `subPath` for each workspace, or set the feature flag `coschedule` to pipelineruns": "",
+    },
+  },
 ]);

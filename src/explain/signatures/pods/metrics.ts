@@ -4,7 +4,8 @@ import { signatures } from "../../signature.ts";
 import { ON_AKS, ON_EKS, ON_GKE, ON_K3S, ON_MICROK8S, ON_MINIKUBE, ON_OPENSHIFT } from "../settings.ts";
 
 const APISERVICE = "kubectl get apiservice v1beta1.metrics.k8s.io";
-const SCRAPE = "<Failed to scrape node|unable to fully scrape metrics|unable to fully collect metrics>";
+const SCRAPE =
+  "<Failed to scrape node|unable to fully scrape metrics|unable to fully collect metrics|unable to fetch metrics from Kubelet>";
 const LOG = "kubectl -n kube-system logs deploy/metrics-server | kubewhy explain";
 const NOT_SCRAPING =
   "metrics-server most likely refuses the kubelets' self-signed certificates, or else cannot reach their port 10250; it has no figures, and stays unready, until it has scraped one";
@@ -101,6 +102,16 @@ export const metricsSignatures = signatures({ from: "metrics-server", causes: ["
       "apply the RBAC of the same release as the image, and set `authentication.webhook.enabled: true` and `authorization.mode: Webhook` for the kubelet":
         "",
     },
+    cases: [
+      {
+        when: ["user=system:anonymous"],
+        message: "the kubelet does not check tokens, so it takes metrics-server for an anonymous caller",
+        cures: {
+          "set `authentication.webhook.enabled: true` in the kubelet's configuration (--authentication-token-webhook), and restart it":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "metrics/kubelet-unreachable",

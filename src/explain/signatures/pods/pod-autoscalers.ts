@@ -169,7 +169,7 @@ export const podAutoscalerSignatures = signatures({ from: "the autoscaler", caus
   {
     id: "hpa/trigger-fails",
     from: "KEDA",
-    says: ["error parsing {scaler} metadata: {reason…}"],
+    says: ["error parsing {scaler} <metadata|queue metadata|bus metadata|hub metadata|stream metadata>: {reason…}"],
     message: "a field in the {scaler} trigger's `metadata` is missing, misspelt or empty: {reason}",
     cures: {
       "correct it; a value from a Secret needs an `authenticationRef` to a TriggerAuthentication in the same namespace, with that `parameter`":

@@ -137,4 +137,13 @@ export const probeRequestSignatures = signatures({ from: "the kubelet", causes: 
     message: "the probe speaks gRPC's health protocol, which the server has not registered",
     cures: { "register the grpc.health.v1.Health service in the server, or use a `tcpSocket` probe": "" },
   },
+  {
+    id: "probe/failing",
+    says: ["Probe terminated redirects"],
+    severity: "warning",
+    causes: [],
+    message:
+      "the probe's path redirects to another host or to HTTPS; the kubelet does not follow, and counts that as a success, so the probe tests little",
+    cures: { "probe a health path that answers 200 itself": "" },
+  },
 ]);

@@ -142,5 +142,14 @@ export const runtimeRefusalSignatures = signatures(
       message: "the image has more layers than Docker's 125, as when each build starts FROM the last one",
       cures: { "build from a fixed base image, and join RUN and COPY steps": "" },
     },
+    {
+      id: "container/cannot-start",
+      says: ["failed to create containerd task: dial unix … /run/containerd/s/ … connection refused"],
+      message: "containerd and its shim are of different releases, as after one of them was replaced by hand",
+      cures: {
+        "install containerd and containerd-shim-runc-v2 from one release, remove other copies from the PATH, and restart containerd":
+          "",
+      },
+    },
   ],
 );

@@ -111,4 +111,26 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
     message: "MinIO's volume is smaller than the 1 GiB that it needs, or its disk is that full",
     cures: { "give it a larger claim, or free the disk": "" },
   },
+  {
+    id: "container/read-only-path",
+    says: ["<system temporary path|/tmp> is world-writable: /tmp"],
+    message:
+      "Ruby refuses a temporary folder that all may write and that has no sticky bit, which is how an emptyDir is mounted",
+    cures: {
+      "run `chmod +t` on it in an init container, or point TMPDIR at a subfolder that the container's user makes": "",
+    },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["Disabled option: {option}. Available only when"],
+    causes: ["app-fails", "crash"],
+    message: "this Keycloak does not take {option} as it is set up: an upgrade has replaced it, or its feature is off",
+    cures: { "remove the option or its KC_ variable, and set what the upgrading guide names in its place": "" },
+  },
+  {
+    id: "container/data-of-other-version",
+    says: ["Different lower_case_table_names settings for server"],
+    message: "MySQL 8 fixes lower_case_table_names when it first fills its volume, and the setting has changed since",
+    cures: { "set it back; to change it, dump the data and load it into a new volume": "" },
+  },
 ]);

@@ -154,6 +154,7 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
   {
     id: "volume/kubelet-directory",
     says: [
+      "unmounted volumes=[registration-dir]",
       "hostPath type check failed: … /kubelet/<plugins_registry|plugins|pods> is not a directory",
       "MountVolume.SetUp failed … rpc error … mkdir … /kubelet/<pods|plugins>/ … no such file or directory",
       "applyFSGroup failed for vol … lstat </var/snap/microk8s/|/var/lib/k0s/> … /mount: no such file or directory",
@@ -208,12 +209,15 @@ export const storageDriverSignatures = signatures({ from: "the kubelet", causes:
     id: "volume/replicas-unplaced",
     summary: "Longhorn has no place for a volume's replicas",
     says: [
+      "There's no available disk for replica",
+      "unable to schedule replica {replica} of volume",
+      "cannot be scheduled due to lack of nodes or disks",
       "is not ready for workloads",
       "unable to attach volume … not scheduled",
       "<Replica Scheduling Failure|No available disk candidates to create a new replica>",
     ],
     message:
-      "Longhorn has no usable replica of the volume: too few nodes have a schedulable disk with room for it, or the volume is faulted",
+      "Longhorn cannot place the volume's replicas, by default three: too few nodes have a schedulable disk with room for one, or the volume is faulted",
     confirm: "kubectl -n longhorn-system get volumes.longhorn.io,nodes.longhorn.io",
     cures: {
       "free or add disk space (a quarter must stay free), request a smaller volume, or lower `numberOfReplicas` to the number of nodes; salvage a faulted volume":

@@ -1,0 +1,29 @@
+import { signatures } from "../../signature.ts";
+
+/** A node's devices, used from a container. */
+export const deviceSignatures = signatures({ from: "the container", causes: ["app-fails"] }, [
+  {
+    id: "container/needs-privilege",
+    says: [
+      "</dev/dri/|/dev/kfd|/dev/ttyUSB|/dev/ttyACM|/dev/serial/|/dev/video|/dev/kvm|/dev/fuse> …: Operation not permitted",
+      "Operation not permitted, cannot open /dev/",
+    ],
+    unless: ["<minikube start|docker run|qemu-system>"],
+    message:
+      "a hostPath shows the device's file, but the container may open only devices that a device plugin has given it",
+    cures: {
+      "request the device from a device plugin; a privileged container also gets it, along with all else on the node":
+        "",
+    },
+  },
+  {
+    id: "container/permission-denied",
+    says: [
+      "</dev/dri/|/dev/kfd|/dev/ttyUSB|/dev/ttyACM|/dev/serial/|/dev/video> …: Permission denied",
+      "Permission denied, cannot open /dev/",
+    ],
+    message:
+      "the container's user is not in the group that owns the device on the node, such as render, video or dialout",
+    cures: { "add that group's number, as `ls -ln` on the node shows it, to the Pod's `supplementalGroups`": "" },
+  },
+]);
