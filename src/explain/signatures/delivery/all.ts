@@ -22,6 +22,7 @@ import { missingValueSignatures } from "./helm-missing-values.ts";
 import { ownershipSignatures } from "./helm-ownership.ts";
 import { packagingSignatures } from "./helm-packaging.ts";
 import { pluginSignatures } from "./helm-plugins.ts";
+import { publishingSignatures } from "./helm-publishing.ts";
 import { helmRefusalSignatures } from "./helm-refusals.ts";
 import { registrySignatures } from "./helm-registries.ts";
 import { releaseSignatures } from "./helm-releases.ts";
@@ -57,6 +58,7 @@ export const deliverySignatures: readonly Signature[] = [
   ...helperSignatures,
   ...valueSignatures,
   ...chartSignatures,
+  ...publishingSignatures,
   ...packagingSignatures,
   ...registrySignatures,
   ...repositorySignatures,

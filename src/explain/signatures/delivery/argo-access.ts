@@ -284,4 +284,19 @@ export const argoAccessSignatures = signatures({ from: "Argo CD", causes: ["clie
       "argocd is calling {host}:6443, a Kubernetes API server; --server and `argocd login` take Argo CD's own address",
     cures: { "drop --server, or give it Argo CD's address; `cluster add` takes the cluster's from the kubeconfig": "" },
   },
+  {
+    id: "gitops/server-unreachable",
+    says: ["an error occurred forwarding … -> 8080: … connection reset by peer"],
+    when: ["argocd login", "svc/argocd-server", "service/argocd-server"],
+    message:
+      "argocd-server runs without TLS (`server.insecure`), and resets the client's TLS attempt, which ends the port-forward",
+    cures: { "over the port-forward, use http:// in the browser and --plaintext with the CLI": "" },
+  },
+  {
+    id: "gitops/not-logged-in",
+    says: ["<invalid session:|argocd …> token signature is invalid", "invalid session: signature is invalid"],
+    message:
+      "the token was signed with another key: Argo CD was reinstalled, or `server.secretkey` in argocd-secret has changed",
+    cures: { "log in again, or make a new token; keep that Secret from being regenerated": "argocd login SERVER" },
+  },
 ]);

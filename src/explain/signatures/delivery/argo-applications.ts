@@ -259,13 +259,26 @@ export const applicationSignatures = signatures({ from: "Argo CD", causes: ["cli
     id: "gitops/sync-in-progress",
     summary: "An earlier sync has not ended",
     from: "Argo CD",
-    says: ["another operation is already in progress", "waiting for <healthy state of|completion of hook>"],
+    says: [
+      "another operation is already in progress",
+      "waiting for <healthy state of|completion of hook|deletion of hook>",
+    ],
     until: ["successfully synced", "Phase: Succeeded"],
     is: "wait-fails",
     confidence: "likely",
     message:
       "a sync is waiting for a hook, or for an object that never becomes healthy, such as an Ingress without an address",
     cures: { "mend that object, terminate the operation, and sync again": "argocd app terminate-op APP" },
+    cases: [
+      {
+        when: ["waiting for deletion of hook"],
+        message:
+          "the sync waits for a hook's object to go, and it does not: a finalizer holds it, or Argo CD has missed its deletion",
+        cures: {
+          "see whether it still exists; then terminate the operation, and sync again": "argocd app terminate-op APP",
+        },
+      },
+    ],
   },
   {
     id: "gitops/sync-fails",
@@ -280,6 +293,19 @@ export const applicationSignatures = signatures({ from: "Argo CD", causes: ["cli
       "install the CRD first (if the same sync makes it, set SkipDryRunOnMissingResource=true), or allow the kind in the project":
         "",
     },
+    cases: [
+      {
+        when: [
+          "argoproj.io <Application|AppProject|ApplicationSet> … the server could not find the requested resource",
+          "could not find argoproj.io/<Application|AppProject|ApplicationSet> for requested resource",
+        ],
+        message: "the parent Application sends its child Applications to a cluster without Argo CD",
+        cures: {
+          "set the parent's `destination` to https://kubernetes.default.svc and Argo CD's namespace; only the children name the other cluster":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "gitops/sync-fails",

@@ -267,4 +267,21 @@ export const argoComponentSignatures = signatures({ from: "Argo CD", causes: ["c
       },
     ],
   },
+  {
+    id: "gitops/cluster-unreachable",
+    says: ["controller is configured to ignore cluster {cluster}"],
+    message:
+      "no shard of the application controller takes {cluster}: ARGOCD_CONTROLLER_REPLICAS differs from its replicas, the cluster's Secret names a `shard` that is not there, or this release shards wrongly",
+    cures: { "make the two numbers agree and restart the controller; if they do, upgrade Argo CD": "" },
+  },
+  {
+    id: "gitops/cluster-unreachable",
+    says: ["getting credentials: exec: executable argocd-k8s-auth failed with exit code 20"],
+    message:
+      "Argo CD's Pods have no cloud identity to log in to the cluster with, or may not assume the role in the cluster's Secret",
+    cures: {
+      "give the ServiceAccounts of the controller and the server a role (IRSA, Pod Identity or Workload Identity), let the cluster's role trust it, and restart both":
+        "",
+    },
+  },
 ]);

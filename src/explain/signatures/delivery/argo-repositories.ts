@@ -56,4 +56,31 @@ export const argoRepositorySignatures = signatures({ from: "Argo CD", causes: ["
       "fetch it again, with `helm repo update` or in Argo CD a hard refresh; give parallel runs a cache each": "",
     },
   },
+  {
+    id: "gitops/bad-repository-url",
+    from: "Azure DevOps",
+    says: ["Command git-upload-pack … is not in expected format"],
+    message: "the SSH address lacks the form that Azure DevOps wants",
+    cures: { "write it as ssh://git@ssh.dev.azure.com/v3/ORGANISATION/PROJECT/REPOSITORY": "" },
+  },
+  {
+    id: "helm/values-file-missing",
+    says: ["Error: open <path to cached source>/{file}: no such file or directory"],
+    message:
+      "a file in `valueFiles` is not in the repository at that revision; a path that begins with `$ref` counts from the repository's root, and others from the chart's folder",
+    cures: { "correct the path, ignoring the `ref` source's own `path`, or commit the file to that branch": "" },
+  },
+  {
+    id: "gitops/no-such-path",
+    says: ["Unable to generate manifests in <https|http>://{address}: … no such file or directory"],
+    confidence: "certain",
+    message: "the Application's `path` holds a URL, and must be a folder of the repository",
+    cures: { "put the folder there, or `.` for the root; the cluster's address goes in `destination.server`": "" },
+  },
+  {
+    id: "helm/bad-chart-file",
+    says: ["unable to get app details: … lstat /tmp/helm{folder}: no such file or directory"],
+    message: "the chart's archive does not unpack to a folder of the name in the Application's `chart`",
+    cures: { "make `name` in Chart.yaml and `chart` the same, and pack it with `helm package`": "" },
+  },
 ]);

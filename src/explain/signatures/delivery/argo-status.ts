@@ -46,4 +46,39 @@ export const applicationStatusSignatures = signatures({ from: "Argo CD", is: "cl
         "kubewhy diagnose {-n}",
     },
   },
+  {
+    id: "gitops/sync-fails",
+    says: ["SyncFailed … the server could not find the requested resource"],
+    message:
+      "the destination cluster does not serve this object's `apiVersion`: that version was removed, or its CRD is not installed",
+    confirm: "kubectl api-versions",
+    cures: { "move the manifest or chart to a version that is served, or install the CRD first": "" },
+  },
+  {
+    id: "field/unknown",
+    says: ["error building typed value from config resource: … {field}: field not declared in schema"],
+    message:
+      "the manifest has a field that the schema Argo CD compares with lacks: the CRD in the cluster is older than the chart, or the field is misspelt",
+    cures: {
+      "sync or apply the CRDs first, then the rest; if they are current, restart the application controller to drop its cache":
+        "",
+    },
+  },
+  {
+    id: "gitops/shared-resource",
+    says: ["Application has {count} orphaned resources"],
+    severity: "note",
+    message: "the namespace holds {count} objects that no Application manages, and the project asks to be told of them",
+    confirm: "argocd app resources APP --orphaned",
+    cures: { "commit those that belong to it, and list the others under the project's `orphanedResources.ignore`": "" },
+  },
+  {
+    id: "gitops/out-of-sync",
+    says: ["Resource not found in cluster: {object}"],
+    severity: "warning",
+    message:
+      "{object} is in Git and was never applied: the Application is not synced yet, as syncing is manual by default, or its sync failed",
+    confirm: "argocd app get APP --show-operation",
+    cures: { "sync it, and read why if that fails": "argocd app sync APP" },
+  },
 ]);

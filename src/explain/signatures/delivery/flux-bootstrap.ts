@@ -43,8 +43,11 @@ export const bootstrapSignatures = signatures({ from: "Flux", causes: ["client-f
   },
   {
     id: "gitops/bootstrap-refused",
-    says: ["failed to push … <protected branch|pre-receive hook declined|non-fast-forward|repository rule violations>"],
-    when: ["<flux|manifests>"],
+    says: [
+      "command error on refs/heads/{branch}: <protected branch|pre-receive> hook declined",
+      "failed to push … <protected branch|pre-receive hook declined|non-fast-forward|repository rule violations>",
+    ],
+    when: ["<flux|manifests|Unable to push updated files|git push error>"],
     message: "the branch is protected or has moved on, and bootstrap pushes to it directly",
     cures: { "let the token's user push to it, or bootstrap with another --branch, and run again": "" },
   },
@@ -79,5 +82,17 @@ export const bootstrapSignatures = signatures({ from: "Flux", causes: ["client-f
     message: "this `flux` is another program, such as InfluxDB's, or is a very old one",
     confirm: "which flux",
     cures: { "install Flux CD's own, and put it first on the PATH": "brew install fluxcd/tap/flux" },
+  },
+  {
+    id: "gitops/bootstrap-refused",
+    says: [
+      "failed to create <project|repository|new Git repository> … <has already been taken|name already exists on this account>",
+    ],
+    message:
+      "the repository exists, and bootstrap did not find it and tried to create it: --owner or --personal does not fit it, the token cannot see it, or this Flux is old",
+    cures: {
+      "give the owner's full path, --personal only for a user's repository, and a token that may read it; upgrade Flux":
+        "",
+    },
   },
 ]);

@@ -31,4 +31,62 @@ export const fluxObjectSignatures = signatures({ from: "Flux", causes: ["refused
     message: "the HelmRepository's `url` ends in the chart's name already, and Flux appends `chart` to it",
     cures: { "end the `url` one level higher; an OCIRepository is the one that takes the whole address": "" },
   },
+  {
+    id: "gitops/bad-substitution",
+    from: "Flux",
+    summary: "Flux's variable substitution fails",
+    says: ["post build failed for", "variable substitution failed"],
+    message:
+      "a `${VAR}` in the manifests is not a variable that `postBuild` defines, or the ConfigMap or Secret in `substituteFrom` is missing",
+    cures: {
+      "define it, escape it as `$${VAR}`, or annotate the object kustomize.toolkit.fluxcd.io/substitute: disabled": "",
+    },
+    cases: [
+      {
+        when: ["substitute from {source} error"],
+        message: "{source}, which `substituteFrom` names, is not in the Kustomization's own namespace",
+        cures: { "create it there first, or mark it `optional: true`": "" },
+      },
+      {
+        when: ["<bad substitution|missing closing brace|unable to parse variable name>"],
+        message: "a script or dashboard in the manifests has a `${…}` of its own, which Flux tries to substitute",
+      },
+      {
+        when: ["variable not set (strict mode): {variable}"],
+        message:
+          "`postBuild` does not define the variable {variable}, which usually belongs to a script or dashboard and is not escaped; strict mode is the default from Flux 2.9",
+        cures: {
+          "escape it as `$${VAR}`, or annotate the object kustomize.toolkit.fluxcd.io/substitute: disabled; if it is meant for Flux, define it":
+            "",
+        },
+      },
+    ],
+  },
+  {
+    id: "rbac/forbidden",
+    says: ["dry-run failed … User system:serviceaccount:{namespace}:default cannot"],
+    message:
+      "Flux's multi-tenancy lockdown applies as the `default` ServiceAccount of {namespace}, which may do nothing, because the Kustomization names no other",
+    cures: {
+      "set `serviceAccountName` to one that is bound to the roles it needs; in flux-system, that is kustomize-controller":
+        "",
+    },
+  },
+  {
+    id: "gitops/notification-fails",
+    says: ["postMessage failed: … <context deadline exceeded|i/o timeout|giving up after>"],
+    message:
+      "notification-controller cannot reach the Provider's address: a proxy is needed, a firewall blocks the way out, or `address` is wrong",
+    cures: { "allow it, or set the Provider's `proxy`, and check the address in its Secret": "" },
+  },
+  {
+    id: "gitops/artifact-unavailable",
+    says: ["failed to extract layer contents from artifact: tar file entry … contained unsupported file type"],
+    message:
+      "the OCIRepository names a container image or another archive with links in it, not an artifact of manifests",
+    cures: {
+      "publish the manifests on their own":
+        "flux push artifact oci://REGISTRY/NAME:TAG --path FOLDER --source URL --revision REVISION",
+    },
+  },
 ]);

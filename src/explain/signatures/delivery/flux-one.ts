@@ -72,4 +72,10 @@ export const fluxOneSignatures = signatures({ from: "Flux", causes: ["client-fai
         "fluxctl identity --k8s-fwd-ns flux",
     },
   },
+  {
+    id: "kustomize/not-a-resource",
+    says: ["loading resources from repo: parsing YAML doc from {file}:"],
+    message: "Flux 1 reads every YAML file under --git-path, and {file} is no valid manifest",
+    cures: { "mend it or move it out, or narrow --git-path": "" },
+  },
 ]);

@@ -12,6 +12,7 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
       "<helmreleases.helm|HelmRelease.helm|kustomizations.kustomize|Kustomization.kustomize>.toolkit.fluxcd.io {source} not found",
       "Source {source} not found",
     ],
+    derive: ({ found: { source } }) => (source === "artifact" ? undefined : {}),
     when: ["<flux|HelmRepository|GitRepository>"],
     until: ["<Reconciliation finished|Applied revision>"],
     message:
@@ -34,6 +35,14 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
       "create it there, with the key `valuesKey` (values.yaml by default); for a generated one, set `disableNameSuffixHash: true`":
         "",
     },
+    cases: [
+      {
+        when: ["cannot unmarshal <string|number|bool> into Go value of type"],
+        message:
+          "the key that `valuesFrom` reads in {source} holds one value, and without `targetPath` it must hold a YAML map",
+        cures: { "set `targetPath` to where that value goes": "" },
+      },
+    ],
   },
   {
     id: "gitops/reference-missing",
@@ -131,28 +140,6 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
     cures: { "set `sideEffects: None` or `NoneOnDryRun` in its webhook configuration, or upgrade its operator": "" },
   },
   {
-    id: "gitops/bad-substitution",
-    from: "Flux",
-    summary: "Flux's variable substitution fails",
-    says: ["post build failed for", "variable substitution failed"],
-    message:
-      "a `${VAR}` in the manifests is not a variable that `postBuild` defines, or the ConfigMap or Secret in `substituteFrom` is missing",
-    cures: {
-      "define it, escape it as `$${VAR}`, or annotate the object kustomize.toolkit.fluxcd.io/substitute: disabled": "",
-    },
-    cases: [
-      {
-        when: ["substitute from {source} error"],
-        message: "{source}, which `substituteFrom` names, is not in the Kustomization's own namespace",
-        cures: { "create it there first, or mark it `optional: true`": "" },
-      },
-      {
-        when: ["<bad substitution|missing closing brace|unable to parse variable name>"],
-        message: "a script or dashboard in the manifests has a `${…}` of its own, which Flux tries to substitute",
-      },
-    ],
-  },
-  {
     id: "gitops/artifact-unavailable",
     summary: "Flux cannot pull or verify an OCI artifact",
     says: ["failed to verify the signature using provider", "signature verification of <commit|tag> … failed"],
@@ -246,7 +233,7 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
     id: "gitops/dependency-not-ready",
     summary: "Flux waits for something else",
     says: [
-      "dependency {dependency} is not ready",
+      "dependency {dependency} <is not ready|revision is not up to date>",
       "<Source is not ready, artifact not found|Source artifact not found|health check failed after|HelmChart is not ready>",
       "HelmChart {dependency} is not ready",
     ],

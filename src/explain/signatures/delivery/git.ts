@@ -50,6 +50,8 @@ export const gitSignatures = signatures({ from: "the GitOps controller", causes:
     id: "gitops/repository-login",
     summary: "The controller cannot log in to the repository",
     says: [
+      "desc = unknown error: remote: Repository not found",
+
       `${READING} … <authentication required|authorization failed|repository not found|unable to authenticate|Permission denied (publickey)|Authentication failed|could not read Username|Invalid username or>`,
       "<desc =|failed to get git client for repo … :> <authentication required|authorization failed|repository not found>",
       "handshake failed: <ssh: |>unable to authenticate",
@@ -65,6 +67,13 @@ export const gitSignatures = signatures({ from: "the GitOps controller", causes:
         "",
     },
     cases: [
+      {
+        when: ["source secret up to date"],
+        message:
+          "bootstrap kept the flux-system Secret of an earlier run, whose key or token has no access to this repository",
+        cures: { "delete that Secret, and bootstrap again": "kubectl -n flux-system delete secret flux-system" },
+      },
+
       {
         when: ["<Repo:|repoURL:> https://<charts.|helm.>", "<Repo:|repoURL:> https://{owner}.github.io"],
         message:

@@ -88,14 +88,6 @@ export const chartSignatures = signatures({ from: "Helm", causes: ["refused"] },
   },
   {
     id: "helm/bad-chart-file",
-    says: ["chart.metadata.version {version} is invalid", "is not a valid SemVer", "Error: Invalid Semantic Version"],
-    message: "the chart's `version`[[, {version},]] is not a semantic version",
-    cures: {
-      "write it as 1.2.3 or 1.2.3-suffix, with no leading zeros; a commit or `latest` belongs in `appVersion`": "",
-    },
-  },
-  {
-    id: "helm/bad-chart-file",
     says: ["library charts are not installable"],
     message: "the chart is of `type: library`, and only lends templates to others",
     cures: { "list it as a dependency of another chart, or make it `type: application`": "" },
@@ -256,13 +248,6 @@ export const chartSignatures = signatures({ from: "Helm", causes: ["refused"] },
     severity: "note",
     message: "Helm follows the link, and includes the file that it points to",
     cures: {},
-  },
-  {
-    id: "helm/version-exists",
-    says: ["Chart version not ok. Needs a version bump"],
-    confidence: "certain",
-    message: "chart-testing finds the chart changed, and its version not",
-    cures: { "raise `version` in Chart.yaml": "" },
   },
   {
     id: "helm/kube-version",

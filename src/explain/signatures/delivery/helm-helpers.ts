@@ -1,4 +1,11 @@
-import { signatures } from "../../signature.ts";
+import { signatures, type Values } from "../../signature.ts";
+
+/** The subchart whose template has called a helper of its namesake elsewhere in the release. */
+function clashingSubchart(text: string): Values | undefined {
+  const charts = [...text.matchAll(/template: (\S+\/charts\/([\w-]+))\/templates\//g)];
+  const [first, last] = [charts[0], charts.at(-1)];
+  return first && last && first[2] === last[2] && first[1] !== last[1] ? { subchart: first[2] } : undefined;
+}
 
 /** A template includes another that is not there. */
 export const helperSignatures = signatures({ from: "Helm", causes: ["refused"] }, [
@@ -80,5 +87,13 @@ export const helperSignatures = signatures({ from: "Helm", causes: ["refused"] }
         },
       },
     ],
+  },
+  {
+    id: "helm/template-error",
+    says: ["error calling include: template: {root}/charts/{helpers}: executing … nil pointer evaluating"],
+    derive: ({ text }) => clashingSubchart(text),
+    message:
+      "the release holds two copies of the subchart {subchart}, probably of different versions, and their helpers have the same names, so one's templates call the other's",
+    cures: { "use the same version of {subchart} in both places, or install the two charts as separate releases": "" },
   },
 ]);

@@ -141,12 +141,11 @@ export const missingValueSignatures = signatures({ from: "Helm", causes: ["refus
     also: ["nil pointer evaluating interface {}.{key}"],
     derive: (sighting) => (runsOnDefaults(sighting) ? absentPart(sighting) : undefined),
     message:
-      "the published chart fails on its own defaults, so this Helm is probably too old for it: before 3.10 it cannot skip an optional value such as `{path}`",
+      "the published chart has no default for `{path}`: you must set it, or this Helm is older than 3.10 and cannot skip an optional value",
     confirm: "helm version",
     cures: {
-      "upgrade Helm": "",
-      "if it is current, set `{absent|that value}` yourself, or use another version of the chart":
-        "helm show values CHART",
+      "upgrade Helm if it is that old": "",
+      "otherwise set `{absent|that value}` yourself, or use another version of the chart": "helm show values CHART",
     },
   },
   {

@@ -94,6 +94,8 @@ export const ownershipSignatures = signatures({ from: "Helm", causes: ["client-f
   {
     id: "helm/foreign-object",
     says: [
+      "--create-namespace … Error: namespaces {made} already exists",
+
       "<INSTALLATION FAILED|UPGRADE FAILED|Error: release … failed|Helm install failed>: … already exists",
       "Error: customresourcedefinitions.apiextensions.k8s.io {definition} already exists",
       "Helm install error: … already exists",

@@ -87,4 +87,44 @@ export const packagingSignatures = signatures({ from: "Helm", causes: ["refused"
     message: "there is no keyring at {path}: Helm reads only the old binary keyring of GnuPG, not its .kbx file",
     cures: { "export the keys, and pass the file with --keyring": "gpg --export > ~/.gnupg/pubring.gpg" },
   },
+  {
+    id: "helm/bad-chart-file",
+    says: ["No chart found for linting (missing Chart.yaml)"],
+    message:
+      "the folder given to `helm lint` has no Chart.yaml: it is not the chart's own, or the file's name has another case or ending",
+    cures: { "name the folder that holds Chart.yaml": "" },
+  },
+  {
+    id: "helm/package-source-gone",
+    says: ["SHA sum of {folder}/helm--{platform}.tar.gz does not match", "get.helm.sh/helm--<linux|darwin|windows>"],
+    message: "the install script could not find out the latest version: it is an old copy, or it cannot reach GitHub",
+    cures: { "download the current script, or give it a version with --version": "" },
+  },
+  {
+    id: "helm/bad-chart-file",
+    says: ["chart.metadata.version {version} is invalid", "is not a valid SemVer", "Error: Invalid Semantic Version"],
+    message: "the chart's `version`[[, {version},]] is not a semantic version",
+    cures: {
+      "write it as 1.2.3 or 1.2.3-suffix, with no leading zeros; a commit or `latest` belongs in `appVersion`": "",
+    },
+    cases: [
+      {
+        when: ["helm package … --version"],
+        message:
+          "`version` in Chart.yaml, or the one passed[[ ({version})]], is not a semantic version; Helm checks the file's before --version replaces it",
+        cures: {
+          "keep a valid placeholder such as 0.0.0 in Chart.yaml, and pass three numbers with no leading zeros": "",
+        },
+      },
+    ],
+  },
+  {
+    id: "helm/bad-chart-file",
+    says: ["object name must be between 0 and 253 characters"],
+    message:
+      "`helm lint` finds an object without `metadata.name`: it has only `generateName`, or its name renders empty",
+    cures: {
+      "give it a name; for a Job that runs on each upgrade, make it a hook or add `{{ .Release.Revision }}`": "",
+    },
+  },
 ]);

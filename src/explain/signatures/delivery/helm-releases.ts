@@ -251,6 +251,17 @@ export const releaseSignatures = signatures({ from: "Helm", causes: ["client-fai
       "find what is not ready, with `kubectl describe` and logs, before --atomic removes it; raise --timeout only if it is slow":
         "kubewhy diagnose {-n}",
     },
+    cases: [
+      {
+        when: ["helm <uninstall|delete>", "helm -n {home} <uninstall|delete>"],
+        message: "the chart's pre-delete hook does not finish, or with --wait, a finalizer holds one of its objects",
+        confirm: "kubectl get jobs,pods {-n}",
+        cures: {
+          "read the log of the hook's Pod and mend what it needs; --no-hooks skips it, and leaves behind what it would clean up":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "helm/release-failed",

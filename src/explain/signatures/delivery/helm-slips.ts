@@ -135,4 +135,47 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
     message: "the oci:// address has a tag, and --version names another",
     cures: { "give the version once": "" },
   },
+  {
+    id: "helm/chart-not-found",
+    says: ["Error: failed to fetch {address} : 404 Not Found"],
+    derive: ({ found: { address = "" }, paste, line }) =>
+      /\.(?:tgz|ya?ml|prov|gz)$/.test(address) || !/\bhelm\b/.test(paste.commandAbove(line)) ? undefined : {},
+    message:
+      "Helm takes a URL in the chart's place for an archive, and {address} is none: a repository's address and a chart's name cannot be joined",
+    cures: { "name the two apart": "helm pull CHART --repo URL" },
+  },
+  {
+    id: "helm/other-version",
+    says: [
+      "Error: unknown flag: --<dep-up|purge|tiller-namespace|tiller-connection-timeout|client-only|recreate-pods>",
+    ],
+    message: "the command is written for Helm 2, and this is a later Helm, which has dropped that flag",
+    cures: { "leave it out; --dep-up is --dependency-update now, and `helm uninstall` always purges": "" },
+  },
+  {
+    id: "helm/wrong-arguments",
+    says: ["<This command needs 1 argument: path to a directory|helm repo index requires 1 argument>"],
+    message: "`helm repo index` takes only the folder; the address goes in --url, and --merge needs a file of its own",
+    cures: { "write it so": "helm repo index FOLDER --url URL" },
+  },
+  {
+    id: "helm/bad-set",
+    says: ["cannot unmarshal object into Go struct field … <annotations|labels|nodeSelector> of type string"],
+    when: [
+      "--set {key}.<annotations|podAnnotations|labels|nodeSelector>.",
+      "--set <annotations|podAnnotations|labels|nodeSelector>.",
+    ],
+    message: "--set splits a key such as kubernetes.io/ingress.class at its dots, so it comes out as a map",
+    cures: { "escape the key's dots, as in --set 'annotations.kubernetes\\.io/role=x', or use a values file": "" },
+  },
+  {
+    id: "helm/release-failed",
+    says: ["<UPGRADE|INSTALLATION> FAILED: context canceled", "Release {release} has been cancelled"],
+    message: "Helm was interrupted while it worked, by Ctrl-C or by a CI job that was cancelled or timed out",
+    confirm: "helm history {release|RELEASE} {-n}",
+    cures: {
+      "run it again, with the job's limit above --timeout; if it had been waiting, find what was not ready":
+        "kubewhy diagnose {-n}",
+    },
+  },
 ]);

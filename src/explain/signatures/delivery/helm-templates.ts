@@ -78,6 +78,13 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
     },
     cases: [
       {
+        when: ["{{ {inserted…} | indent {width} }}"],
+        message:
+          "{template} renders with wrong indentation: `indent` adds its spaces to those before `{{`, so the block's first line stands deeper than the rest, or the width does not fit",
+        cures: { "write `{{- … | nindent N }}`, with N two more than the key above": "" },
+      },
+
+      {
         when: ["found unexpected end of stream"],
         message:
           "a quote that {template} opens is never closed: a value, often a password, holds a quote or ends in a backslash",
@@ -239,7 +246,11 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
         },
       },
       {
-        when: [...OWN_CHART, "for comparison: <string|bool|int|float64>"],
+        when: [
+          ...OWN_CHART,
+          "for comparison: <string|bool|int|float64>",
+          "<0|1|2|3|4|5|6|7|8|9>>: error calling <eq|ne>:",
+        ],
         message:
           "the template compares values of different types, such as a number or boolean with quoted text, a float with an integer, or one that is not set",
         cures: {
@@ -261,6 +272,12 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
       'put the function first and nested calls in parentheses, as in `and (eq .a "x") .b`; `include` takes a name and a context, and a pipe supplies the last argument':
         "",
     },
+  },
+  {
+    id: "helm/template-error",
+    says: ["<) or (|) and (|) eq (> … can't give argument to non-function"],
+    message: "the template writes `and`, `or` or `eq` between its operands, and in a template the function comes first",
+    cures: { "write `or (A) (B)`": "" },
   },
   {
     id: "helm/template-error",

@@ -93,6 +93,13 @@ export const valueSignatures = signatures({ from: "Helm", causes: ["refused"] },
     },
     cases: [
       {
+        when: ["additional properties _internal_defaults_do_not_set"],
+        message:
+          "this version of the chart fails its own schema, which Helm checks more strictly since 3.18.5; your values are not at fault",
+        cures: { "use the chart's latest patch release": "helm search repo CHART --versions" },
+      },
+
+      {
         when: REUSING_VALUES,
         message: "--reuse-values carries `{key}` over from the old release, and this chart version no longer has it",
         cures: {
@@ -194,6 +201,15 @@ export const valueSignatures = signatures({ from: "Helm", causes: ["refused"] },
         ],
         message:
           "the chart's schema does not allow the value of `{key}`: it is empty, too short, or none of the allowed ones",
+      },
+      {
+        when: ["execution error at … Secret … <not found|does not exist>"],
+        message:
+          "the chart looks a Secret up in the cluster, and finds none: `helm template`, --dry-run and Argo CD see no cluster; else it is not yet in the release's namespace",
+        cures: {
+          "render with --dry-run=server, or turn the check off in the values; create the Secret first if it is missing":
+            "",
+        },
       },
     ],
   },

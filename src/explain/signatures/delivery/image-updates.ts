@@ -59,4 +59,22 @@ export const imageUpdateSignatures = signatures({ from: "the image automation", 
       "image-reflector-controller cannot open its database, usually for lack of memory on a small or 32-bit machine",
     cures: { "run it on a 64-bit node with more memory": "" },
   },
+  {
+    id: "gitops/image-scan-fails",
+    says: ["invalid secret definition: {reference}", "invalid credential spec: {reference}"],
+    when: ["<registry|credentials|image-updater>"],
+    message: "the reference to the registry's credentials is not in a form that Image Updater takes",
+    cures: {
+      "write `pullsecret:NAMESPACE/NAME` for a pull Secret, or `secret:NAMESPACE/NAME#KEY` for a key that holds USER:PASSWORD":
+        "",
+    },
+  },
+  {
+    id: "gitops/image-scan-fails",
+    says: ["considering 0 annotated application(s) for update"],
+    severity: "warning",
+    message:
+      "Image Updater finds no Application to update: `image-list` is not an annotation of the Application itself, or it looks in another namespace",
+    cures: { "annotate the Application, not its Deployment, and run Image Updater in Argo CD's namespace": "" },
+  },
 ]);

@@ -112,4 +112,43 @@ export const secretStoreSignatures = signatures({ from: "External Secrets", caus
       "apply the CRDs of the same release, with --server-side, or let the chart do it with `installCRDs: true`": "",
     },
   },
+  {
+    id: "secrets/store-refuses",
+    says: [`${CALLING} … No matching federated identity record found`],
+    message:
+      "the Azure identity has no federated credential whose subject and issuer match the store's ServiceAccount and this cluster",
+    cures: {
+      "add one with the subject system:serviceaccount:NAMESPACE:NAME and the cluster's OIDC issuer, exactly as the error quotes them":
+        "",
+    },
+  },
+  {
+    id: "secrets/store-refuses",
+    says: ["unable to generate gcp access token … <iam.serviceAccounts.getAccessToken|PermissionDenied>"],
+    message:
+      "the store's Kubernetes ServiceAccount may not act as the Google service account: the binding roles/iam.workloadIdentityUser is missing, or names another namespace or account",
+    cures: {
+      "grant that role on the Google account to PROJECT.svc.id.goog[NAMESPACE/NAME], and check the annotation iam.gke.io/gcp-service-account":
+        "",
+    },
+  },
+  {
+    id: "secrets/store-not-ready",
+    says: [
+      "unable to lookup workload identity … computeMetadata … <i/o timeout|context deadline exceeded|no such host|connection refused>",
+    ],
+    message:
+      "the store uses GKE's Workload Identity, and no Google metadata server answers: the cluster is not on GKE, or a NetworkPolicy blocks it",
+    cures: {
+      "off GKE, use Workload Identity Federation or `auth.secretRef`; on GKE, let the controller reach the metadata server":
+        "",
+    },
+  },
+  {
+    id: "secrets/store-refuses",
+    says: ["cannot read secret data from Vault … Code: 403"],
+    message:
+      "the policy of the store's Vault role does not allow reading the path in the URL; for KV 2, a policy needs `data/` after the mount",
+    cures: { "grant `read` on MOUNT/data/PATH, and check the store's `path` and `version` against the engine's": "" },
+  },
 ]);

@@ -9,7 +9,7 @@ export const secretSignatures = signatures({ causes: ["not-started", "client-fai
   {
     id: "gitops/cannot-decrypt",
     from: "Sealed Secrets",
-    says: ["no key could decrypt secret"],
+    says: ["<giving up|will retry|Failed to unseal>: crypto/rsa: decryption error", "no key could decrypt secret"],
     message:
       "the SealedSecret was sealed for another name or namespace than it has now, or with the key of another cluster or an earlier install",
     cures: {

@@ -73,4 +73,13 @@ export const skaffoldSignatures = signatures({ from: "Skaffold", causes: ["clien
       "find why its Pod fails; if it is only slow, raise `deploy.statusCheckDeadlineSeconds`": "kubewhy diagnose {-n}",
     },
   },
+  {
+    id: "skaffold/bad-config",
+    says: [
+      "profile selection … did not match those defined in any configurations",
+      "applying profiles: couldn't find profile {profile}",
+    ],
+    message: "skaffold.yaml defines no profile of the name that -p or SKAFFOLD_PROFILE gives",
+    cures: { "correct the name, or add it under `profiles`": "" },
+  },
 ]);

@@ -72,6 +72,12 @@ export const sopsSignatures = signatures({ causes: ["not-started", "client-fails
         message: "GnuPG cannot use the private key: it cannot ask for the passphrase, or the key is not imported",
         cures: { "import the key, and give gpg the terminal": "export GPG_TTY=$(tty)" },
       },
+      {
+        when: ["Support/sops/age/keys.txt"],
+        message:
+          "on macOS, SOPS looks for the age key under ~/Library/Application Support/sops/age, not under ~/.config",
+        cures: { "move it there, or point SOPS_AGE_KEY_FILE at it": "" },
+      },
     ],
   },
   {
