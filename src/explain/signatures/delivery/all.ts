@@ -13,9 +13,11 @@ import { bootstrapSignatures } from "./flux-bootstrap.ts";
 import { fluxObjectSignatures } from "./flux-objects.ts";
 import { fluxOneSignatures } from "./flux-one.ts";
 import { gitSignatures } from "./git.ts";
+import { templateActionSignatures } from "./helm-actions.ts";
 import { helmArgumentSignatures } from "./helm-arguments.ts";
 import { chartSignatures } from "./helm-charts.ts";
 import { helmCommandSignatures } from "./helm-commands.ts";
+import { templateFunctionSignatures } from "./helm-functions.ts";
 import { helperSignatures } from "./helm-helpers.ts";
 import { lookupSignatures } from "./helm-lookups.ts";
 import { missingValueSignatures } from "./helm-missing-values.ts";
@@ -52,6 +54,8 @@ export const deliverySignatures: readonly Signature[] = [
   ...releaseSignatures,
   ...ownershipSignatures,
   ...helmRefusalSignatures,
+  ...templateActionSignatures,
+  ...templateFunctionSignatures,
   ...templateSyntaxSignatures,
   ...missingValueSignatures,
   ...templateSignatures,

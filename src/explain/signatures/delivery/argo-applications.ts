@@ -88,6 +88,19 @@ export const applicationSignatures = signatures({ from: "Argo CD", causes: ["cli
       "add what the message names, or remove the second of the two; check the indentation under `source` and `destination`":
         "",
     },
+    cases: [
+      {
+        when: ["destination can't have both name and server defined"],
+        message: "the Application's `destination` has both `name` and `server`",
+        cures: { "remove one; if it was changed from one to the other, the old one is still on the live object": "" },
+      },
+      {
+        when: ["multiple application sources defined"],
+        message:
+          "the Application's source has settings for two tools, often a leftover `directory` beside `helm` or `kustomize`",
+        cures: { "keep only one of `directory`, `helm`, `kustomize` and `plugin`": "" },
+      },
+    ],
   },
   {
     id: "gitops/bad-application",

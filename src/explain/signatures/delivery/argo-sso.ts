@@ -109,4 +109,11 @@ export const singleSignOnSignatures = signatures({ from: "Argo CD", causes: ["cl
     message: "the identity provider's client demands PKCE, and Argo CD does not send it",
     cures: { "set `enablePKCEAuthentication: true` in `oidc.config`": "" },
   },
+  {
+    id: "gitops/not-logged-in",
+    says: ["new password does not match the following expression"],
+    message:
+      "the new password does not fit `passwordPattern` in argocd-cm, which by default asks for 8 to 32 characters",
+    cures: { "choose one that fits": "argocd account update-password" },
+  },
 ]);

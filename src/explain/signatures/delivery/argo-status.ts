@@ -56,7 +56,7 @@ export const applicationStatusSignatures = signatures({ from: "Argo CD", is: "cl
   },
   {
     id: "field/unknown",
-    says: ["error building typed value from config resource: … {field}: field not declared in schema"],
+    says: ["error building typed value from config resource: … field not declared in schema"],
     message:
       "the manifest has a field that the schema Argo CD compares with lacks: the CRD in the cluster is older than the chart, or the field is misspelt",
     cures: {
@@ -80,5 +80,16 @@ export const applicationStatusSignatures = signatures({ from: "Argo CD", is: "cl
       "{object} is in Git and was never applied: the Application is not synced yet, as syncing is manual by default, or its sync failed",
     confirm: "argocd app get APP --show-operation",
     cures: { "sync it, and read why if that fails": "argocd app sync APP" },
+  },
+  {
+    id: "gitops/retries-exhausted",
+    says: ["Skipping auto-sync: failed previous sync attempt to"],
+    severity: "warning",
+    message: "the last sync of this commit failed, and automatic sync does not try the same one again",
+    confirm: "argocd app get APP --show-operation",
+    cures: {
+      "mend what failed, then push a commit or sync by hand; `syncPolicy.retry` tries more often":
+        "argocd app sync APP",
+    },
   },
 ]);

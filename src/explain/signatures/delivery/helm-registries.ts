@@ -112,7 +112,10 @@ export const registrySignatures = signatures({ from: "Helm", causes: ["refused"]
   },
   {
     id: "helm/registry-address",
-    says: ["server gave HTTP response to HTTPS client"],
+    says: [
+      "Error: failed to do request: … http: server gave HTTP response to HTTPS client",
+      "server gave HTTP response to HTTPS client",
+    ],
     when: ["<oci://|helm push|helm pull|helm registry>"],
     unless: NOT_A_POD,
     message: "the registry speaks plain HTTP, and Helm expects HTTPS",

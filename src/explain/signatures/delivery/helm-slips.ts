@@ -178,4 +178,45 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
         "kubewhy diagnose {-n}",
     },
   },
+  {
+    id: "helm/registry-address",
+    says: ["scheme prefix missing from remote"],
+    message:
+      "Helm's own `push` takes an oci:// address; the plugin that pushes to a named ChartMuseum repository is `cm-push` since Helm 3.7",
+    cures: { "name a registry, or use the plugin": "helm push CHART.tgz oci://REGISTRY/PATH" },
+  },
+  {
+    id: "helm/wrong-arguments",
+    says: ["Error: helm {command} accepts no arguments"],
+    message: "`helm {command}` takes no name, and a word is left over",
+    cures: { "give a namespace with -n; to list one release, use --filter NAME": "" },
+  },
+  {
+    id: "helm/wrong-arguments",
+    says: ["could not convert revision to a number"],
+    message: "`helm rollback` takes the release's name and then a revision's number, and the second is no number",
+    confirm: "helm history RELEASE {-n}",
+    cures: { "give them in that order; without a number, it goes back by one": "helm rollback RELEASE REVISION {-n}" },
+  },
+  {
+    id: "helm/bad-set",
+    says: ["failed parsing --set-json data"],
+    message: "what --set-json got is not JSON, usually because the shell took its double quotes away",
+    cures: {
+      "put the whole argument in single quotes, or use a values file": `helm upgrade RELEASE CHART --set-json 'key={"a":1}'`,
+    },
+  },
+  {
+    id: "helm/wrong-arguments",
+    says: ["invalid argument {strategy} for --wait flag: invalid wait input"],
+    message: "in Helm 4, --wait takes a strategy, and {strategy} is none",
+    cures: { "write --wait alone, or --wait=legacy for Helm 3's way": "" },
+  },
+  {
+    id: "yaml/syntax",
+    says: ["Error: failed to parse {file}: error converting YAML to JSON: yaml: unknown anchor {anchor} referenced"],
+    message:
+      "{file} uses `*{anchor}`, and does not define it above: Helm reads each values file alone, so anchors do not carry over",
+    cures: { "define the anchor earlier in the same file; if the text is meant to begin with `*`, quote it": "" },
+  },
 ]);

@@ -1,10 +1,5 @@
 import { signatures } from "../../signature.ts";
-import { HELM_2, OWN_CHART } from "./signs.ts";
-
-/** Helm 2 names the file twice. */
-const PARSE = "parse error <at ({template})|in ({template})|in {template}: template>:";
-/** The whole message, or its end alone, as a question about Helm quotes it. */
-const parseError = (ending: string): string[] => [`${PARSE} … ${ending}`, `helm … ${ending}`];
+import { HELM_2, OWN_CHART, PARSE, parseError } from "./signs.ts";
 
 /** Helm cannot parse a template. */
 export const templateSyntaxSignatures = signatures({ from: "Helm", causes: ["refused"] }, [

@@ -266,7 +266,7 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
       "wrong number of args for {function}: want",
       "<is not a method but has arguments|can't give argument to non-function|has arguments but cannot be invoked as function>",
     ],
-    when: ["executing"],
+    when: ["executing", "at <include"],
     message: "a call in the template has the wrong arguments[[ for `{function}`]]",
     cures: {
       'put the function first and nested calls in parentheses, as in `and (eq .a "x") .b`; `include` takes a name and a context, and a pipe supplies the last argument':

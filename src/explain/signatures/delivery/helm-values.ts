@@ -223,7 +223,7 @@ export const valueSignatures = signatures({ from: "Helm", causes: ["refused"] },
     id: "helm/bad-set",
     summary: "A --set value holds a comma or a dot that Helm splits at",
     says: [
-      "failed parsing --set<|-string|-file|-json|-literal> data",
+      "failed parsing --set<|-string|-file|-literal> data",
       "failed parsing key {key} with value",
       "<parse|parsing> … key {key} has no value",
     ],

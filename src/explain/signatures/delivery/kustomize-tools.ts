@@ -208,4 +208,10 @@ export const kustomizeToolSignatures = signatures({ from: "Kustomize", causes: [
     message: "this Kustomize is a confined snap, which may not start Helm",
     cures: { "install Kustomize from its release archive instead": "" },
   },
+  {
+    id: "kustomize/wrong-arguments",
+    says: ["invalid format of image, use one of the following options"],
+    message: "`kustomize edit set image` got neither NAME:TAG nor NAME=IMAGE, often because a variable is empty",
+    cures: { "write it so": "kustomize edit set image NAME=REGISTRY/IMAGE:TAG" },
+  },
 ]);

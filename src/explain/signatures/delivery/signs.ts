@@ -28,3 +28,8 @@ export const IN_FLUX = ["<flux|HelmRelease|HelmRepository|helm-controller|source
 export const BUILDING = [
   "<kustomiz|accumulat|couldn't make target|apply -k|create -k|generate manifest|InvalidSpecError>",
 ];
+
+/** Where Helm names a template that it cannot parse. Helm 2 names it twice. */
+export const PARSE = "parse error <at ({template})|in ({template})|in {template}: template>:";
+/** The whole message, or its end alone, as a question about Helm quotes it. */
+export const parseError = (ending: string): string[] => [`${PARSE} … ${ending}`, `helm … ${ending}`];
