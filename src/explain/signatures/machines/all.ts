@@ -62,6 +62,7 @@ import { snapSignatures } from "./snaps.ts";
 import { stallSignatures } from "./stalls.ts";
 import { stateSignatures } from "./state.ts";
 import { staticPodSignatures } from "./static-pods.ts";
+import { talosSignatures } from "./talos.ts";
 import { unitSignatures } from "./units.ts";
 import { virtualisationSignatures } from "./virtualisation.ts";
 
@@ -132,4 +133,5 @@ export const machineSignatures: readonly Signature[] = [
   ...crioSignatures,
   ...rancherSignatures,
   ...hardeningSignatures,
+  ...talosSignatures,
 ];

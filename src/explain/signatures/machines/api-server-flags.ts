@@ -173,4 +173,10 @@ export const apiServerFlagSignatures = signatures({ from: "the API server", caus
     message: "the controller manager's mask flags do not fit the cluster's IP families",
     cures: { "use --node-cidr-mask-size with one Pod range, and its -ipv4 and -ipv6 forms with two": "" },
   },
+  {
+    id: "control-plane/bad-manifest",
+    says: ["<kube-apiserver|kube-controller-manager|kube-scheduler> … tls: private key does not match public key"],
+    message: "a certificate and the key that is passed with it are not a pair: only one of them was renewed or copied",
+    cures: { "copy both from the same run, or make both again; on kubeadm, renew that certificate": "" },
+  },
 ]);

@@ -136,4 +136,20 @@ export const aptSignatures = signatures({ from: "the package manager", causes: [
     message: "Docker's repositories at dockerproject.org were shut down in 2020",
     cures: { "use download.docker.com, whose packages are docker-ce and containerd.io": "" },
   },
+  {
+    id: "packages/signing-key",
+    says: ["The repository https://pkgs.k8s.io/core:/stable:/v1.{minor}/deb InRelease is not signed"],
+    isLastResort: true,
+    confidence: "likely",
+    message: "the keyring's copy of the repository's key has expired, or is not at the path that `signed-by` names",
+    cures: { "download Release.key of a current version into that keyring, and run `apt-get update`": "" },
+  },
+  {
+    id: "host/package-hold",
+    says: ["<No package|No match for argument:> –disableexcludes"],
+    confidence: "certain",
+    message:
+      "the option was copied with a typographic dash, so it is taken for a package and the `exclude` line still holds",
+    cures: { "type it with two hyphens: --disableexcludes=kubernetes": "" },
+  },
 ]);

@@ -155,6 +155,11 @@ export const cgroupSignatures = signatures({ from: "the kubelet", causes: ["kube
         },
       },
       {
+        when: ["subsystem not mounted: [cpu cpuacct"],
+        message: "the host is on cgroup v2, which a kubelet before 1.19 does not know",
+        cures: { "use a newer Kubernetes, or boot with `systemd.unified_cgroup_hierarchy=0`": "" },
+      },
+      {
         when: ["cgroups: pids", "CGROUPS_PIDS: missing"],
         message: "the kernel is too old to have the pids cgroup controller, or was built without it",
         cures: { "upgrade the kernel, and reboot": "" },

@@ -93,4 +93,14 @@ export const dockerDaemonSignatures = signatures({ from: "Docker", causes: ["run
     message: "another dockerd runs already, as a service, a snap or by hand",
     cures: { "stop that one, and use the service alone": "sudo systemctl restart docker" },
   },
+  {
+    id: "runtime/handler-missing",
+    says: ["unknown or invalid runtime name: {runtime}"],
+    message:
+      "the Docker daemon that answers has no runtime {runtime}: it is not in daemon.json, Docker was not restarted, or it is a snap's or Docker Desktop's, which read another file",
+    confirm: "docker info | grep -i runtimes; docker context ls",
+    cures: {
+      "register it (for NVIDIA's, `sudo nvidia-ctk runtime configure --runtime=docker`), and restart Docker": "",
+    },
+  },
 ]);

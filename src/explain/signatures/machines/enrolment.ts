@@ -165,4 +165,16 @@ export const enrolmentSignatures = signatures({ from: "the kubelet", causes: ["n
       "the control plane was made without --apiserver-advertise-address, so it advertises VirtualBox's NAT address, 10.0.2.15, and its certificate lacks {host}",
     cures: ADVERTISE_HOST_ONLY,
   },
+  {
+    id: "cloud/nodes-do-not-join",
+    from: "Cluster API",
+    says: ["Waiting for a node with matching ProviderID to exist", "Failed to parse ProviderID … providerID is empty"],
+    confidence: "likely",
+    message:
+      "no Node has the Machine's providerID: the workload cluster's cloud controller manager is missing or failing, or the machine has not joined",
+    cures: {
+      "install that manager in the workload cluster, and explain its log; if the Node is not there at all, read the machine's /var/log/cloud-init-output.log":
+        "",
+    },
+  },
 ]);

@@ -221,4 +221,21 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
     message: "the discovery URL was used by an earlier cluster, or by this member before its data was wiped",
     cures: { "make a new one for each new cluster, or list the members in --initial-cluster": "" },
   },
+  {
+    id: "etcd/bad-setting",
+    says: ["flag provided but not defined: -<enable-v2|proxy|experimental-enable-v2v3|log-package-levels>"],
+    when: ["etcd"],
+    confidence: "certain",
+    message: "etcd 3.6 has removed the v2 API and its flags, and the unit or manifest still passes one",
+    cures: { "remove that flag; a client that needs the v2 API, such as an old flannel, must be upgraded first": "" },
+  },
+  {
+    id: "etcd/bad-setting",
+    says: ["illegal v2store content", "detected disallowed custom content in v2store"],
+    confidence: "certain",
+    message:
+      "the member still holds keys of the v2 API, as an old flannel or Calico wrote them, and etcd 3.6 refuses those",
+    confirm: "etcdutl check v2store --data-dir /var/lib/etcd",
+    cures: { "go back to 3.5, take a snapshot, move or delete those keys, and upgrade again": "" },
+  },
 ]);

@@ -27,7 +27,10 @@ export const hostSetupSignatures = signatures({ from: "the shell", causes: ["kub
   },
   {
     id: "host/runtime-config",
-    says: ["<tee|bash>: /etc/containerd/config.toml: <No such file or directory|Permission denied>"],
+    says: [
+      "<tee|bash>: /etc/containerd/config.toml: <No such file or directory|Permission denied>",
+      "Destination directory /etc/containerd does not exist",
+    ],
     message: "the folder /etc/containerd does not exist; the distribution's containerd package does not create it",
     cures: {
       "create the folder, and write the defaults through tee, which replaces any config.toml that is there":

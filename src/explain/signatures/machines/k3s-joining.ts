@@ -32,6 +32,7 @@ export const k3sJoiningSignatures = signatures({ from: "k3s", causes: ["kubelet-
       "Failed to authenticate request from {address}: invalid username/password combination",
       "/v1-<k3s|rke2>/server-bootstrap: 500 Internal Server Error",
       "<--token is required|K3S_TOKEN is not defined|--server is required|failed to normalize server token|failed to normalize token>",
+      "level=fatal msg=token must not be empty",
     ],
     message: "this node's token is not the server's: it is mistyped, cut short, or that of an earlier install",
     cures: {
@@ -56,7 +57,9 @@ export const k3sJoiningSignatures = signatures({ from: "k3s", causes: ["kubelet-
         message: "this node's token is from another cluster, or from before the server was reinstalled",
       },
       {
-        when: ["<K3S_TOKEN is not defined|K3S_TOKEN … is not defined|--token is required|--server is required>"],
+        when: [
+          "<K3S_TOKEN is not defined|K3S_TOKEN … is not defined|--token is required|--server is required|token must not be empty>",
+        ],
         message: "K3S_TOKEN or K3S_URL does not reach the agent: it is not set, or `sudo` has dropped it",
       },
     ],
@@ -164,7 +167,10 @@ export const k3sJoiningSignatures = signatures({ from: "k3s", causes: ["kubelet-
   },
   {
     id: "local/k3s-node-name",
-    says: ["duplicate node name found, please use a unique name"],
+    says: [
+      "duplicate node name found, please use a unique name",
+      "Failed to join etcd cluster due to duplicate node names",
+    ],
     message: "etcd already has a member of this name: another server, or this one before it was reinstalled",
     cures: { "delete the old Node, which also removes the member, or give this one a unique --node-name": "" },
   },

@@ -160,4 +160,36 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     confirm: "kubectl get nodes",
     cures: { "restart the agent; or delete the old Node, and fix the name with --node-name": "" },
   },
+  {
+    id: "host/certificate-expiry",
+    says: ["certificates require attention - restart <k3s|rke2> on this node"],
+    confidence: "certain",
+    message: "this node's certificates are near the end of their year, and are renewed only as the service starts",
+    cures: { "restart k3s or RKE2 on it, servers first; its Pods keep running": "" },
+  },
+  {
+    id: "host/certificate-expiry",
+    says: [
+      "Unable to watch for tunnel endpoints: <Unauthorized|the server has asked for the client to provide credentials>",
+    ],
+    confidence: "likely",
+    message: "the agent's client certificate has expired: it lasts a year, and is renewed only as the service starts",
+    cures: { "restart k3s or RKE2 on the servers, and then on each agent": "" },
+  },
+  {
+    id: "local/k3s-join",
+    says: ["joining etcd cluster: … no available endpoints"],
+    message: "the server named in --server runs on SQLite and has no etcd to join, or its etcd has not started",
+    cures: { "restart the first server with --cluster-init, which moves its data to etcd, and join again": "" },
+  },
+  {
+    id: "etcd/wrong-cluster",
+    says: [
+      "if this node was removed from the cluster, you must backup and delete",
+      "this node has been removed from the cluster",
+    ],
+    confidence: "likely",
+    message: "this server's Node was deleted, which removed its etcd member, and its old database cannot join again",
+    cures: { "stop the service, move server/db away, and start it with --server naming another server": "" },
+  },
 ]);

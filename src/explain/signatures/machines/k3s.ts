@@ -20,6 +20,14 @@ export const UNFIT_FOR_K3S: readonly Case[] = [
     message: "k3s exits because an ordinary LXC container hides /dev/kmsg, the kernel's modules and /proc/sys from it",
     cures: OPEN_LXC,
   },
+  {
+    when: ["--datastore-endpoint"],
+    message:
+      "k3s cannot use the database in --datastore-endpoint: its address, login or TLS mode is wrong, or it is out of reach",
+    cures: {
+      "connect with the database's own client from this machine; quote the URL, and escape the password in it": "",
+    },
+  },
 ];
 
 /** k3s and RKE2, which share their supervisor. */

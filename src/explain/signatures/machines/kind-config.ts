@@ -95,4 +95,11 @@ export const kindConfigSignatures = signatures({ from: "kind", causes: ["kubelet
     message: "an item of `containerdConfigPatches` is not valid TOML, as when a registry's name lacks its quotes",
     cures: { "mend it, and write it as a block after `- |-`": "" },
   },
+  {
+    id: "local/bad-cluster-config",
+    says: ["failed to generate kubeadm config content: failed to find an object with {target} to apply the patch"],
+    confidence: "certain",
+    message: "a kubeadm patch names an `apiVersion` that kind does not use for this node image's Kubernetes version",
+    cures: { "give it that version's; a current kind lets a merge patch leave `apiVersion` out": "" },
+  },
 ]);

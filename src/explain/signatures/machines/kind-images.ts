@@ -40,4 +40,12 @@ export const kindImageSignatures = signatures({ from: "kind", causes: ["pull-fai
         "mkdir -p ~/tmp && TMPDIR=~/tmp kind load docker-image IMAGE",
     },
   },
+  {
+    id: "local/image-not-loaded",
+    says: ["OCI runtime exec failed: … exec: docker: executable file not found in $PATH"],
+    when: ["docker exec … -control-plane docker "],
+    confidence: "certain",
+    message: "kind's nodes run containerd, and have no Docker in them",
+    cures: { "list their images with `crictl images`, and load one from the host": "kind load docker-image IMAGE" },
+  },
 ]);

@@ -112,6 +112,11 @@ export const kindSignatures = signatures({ from: "kind", causes: ["kubelet-down"
         cures: { "remove the gate, or use a node image that has it": "" },
       },
       {
+        when: ["deprecated API spec: kubeadm.k8s.io/v1beta2"],
+        message: "this kind is too old for the node image: from Kubernetes 1.24 it takes kind 0.13 or later",
+        cures: { "upgrade kind (in CI, the action's `version`), and use an image from its release notes": "" },
+      },
+      {
         when: ["kindest/node:v1.<11|12|13|14|15|16|17|18>."],
         message: "the node image is too old for a host on cgroup v2, which Kubernetes supports only from 1.19",
         cures: { "use a newer image from the notes of your kind release": "" },

@@ -254,6 +254,11 @@ export const kubeadmConfigSignatures = signatures({ from: "kubeadm", causes: ["k
     },
     cases: [
       {
+        when: ["too many learner members in cluster"],
+        message:
+          "etcd takes one new member at a time, and an earlier one is still half added: its join failed, as when ports 2379-2380 are closed, or is running beside this one",
+      },
+      {
         when: ON_VIRTUALBOX,
         message:
           "the new control plane node advertises its NAT interface, 10.0.2.15, at which the other etcd members cannot reach it",

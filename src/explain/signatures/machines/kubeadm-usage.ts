@@ -163,4 +163,10 @@ export const kubeadmUsageSignatures = signatures({ from: "kubeadm", causes: ["ap
     confirm: "findmnt | grep /var/lib/kubelet/",
     cures: { "stop what uses it and unmount it, or reboot, before you reset again": "" },
   },
+  {
+    id: "kubeadm/upgrade-blocked",
+    says: ["unable to create/update the DNS service: services kube-dns not found"],
+    message: "kubeadm would make its own DNS Service, and another has that address, as Kubespray's `coredns` does",
+    cures: { "leave the add-on to whatever installed it, with `--skip-phases=addon/coredns` (from 1.32)": "" },
+  },
 ]);

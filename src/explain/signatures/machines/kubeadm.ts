@@ -20,6 +20,12 @@ export const kubeadmSignatures = signatures({ from: "kubeadm", causes: ["api-unr
     },
     cases: [
       {
+        when: ["</kind/kubeadm.conf|kind create cluster|kindest/node>"],
+        message:
+          "this kind is older than the node image, and writes a kubeadm configuration that the image no longer reads",
+        cures: { "upgrade kind (in CI, the action's `version`), or use a node image from its release notes": "" },
+      },
+      {
         when: ["uses an old API spec: {version}"],
         message: "the configuration file still has `apiVersion: {version}`, which this newer kubeadm has dropped",
       },
@@ -38,6 +44,7 @@ export const kubeadmSignatures = signatures({ from: "kubeadm", causes: ["api-unr
     says: [
       "exists already but has got the wrong <CA cert|API Server URL>",
       "error execution phase <certs/|control-plane-prepare/certs> … <is invalid: x509: certificate is valid for|is invalid|not signed by CA>",
+      "apiserver not signed by CA certificate ca",
     ],
     message: "/etc/kubernetes holds certificates or kubeconfigs of an earlier run, with another address or CA",
     cures: {

@@ -85,4 +85,13 @@ export const kubeletExitSignatures = signatures({ causes: ["kubelet-down"] }, [
       "the kubelet started only milliseconds ago; unless it was just restarted by hand, it exits and is started again in a loop",
     cures: { "explain its journal": KUBELET_JOURNAL },
   },
+  {
+    id: "kubelet/removed-flag",
+    says: ["kubelet[{pid}]: … --<volume-plugin-dir string|volume-stats-agg-period duration>"],
+    unless: ["<unknown flag|failed to parse kubelet flag|invalid argument|FLAG:|has been deprecated>"],
+    is: "kubelet-down",
+    confidence: "likely",
+    message: "the kubelet prints its usage and exits, because its unit passes a flag that this version does not have",
+    cures: { "find that flag above the usage, and remove it": "sudo journalctl -u kubelet | grep 'unknown flag'" },
+  },
 ]);

@@ -56,5 +56,17 @@ export const kubeletStateSignatures = signatures(
       message: "{path} is empty or cut short, as after a power cut or a full disk",
       cures: { "restore it (config.yaml is the same on other nodes), or reset the node and join again": "" },
     },
+    {
+      id: "kubelet/bad-setting",
+      says: [
+        "<failed to run Kubelet:|Failed to initialize|error creating root directory:> … mkdir /var/lib/kubelet: read-only file system",
+      ],
+      message:
+        "/var/lib is read-only on this node: the kernel has remounted it after disk errors, the system is immutable, or Docker is a snap",
+      confirm: "findmnt -T /var/lib; sudo dmesg | grep -i remount",
+      cures: {
+        "repair the disk, or give the kubelet a writable --root-dir; replace a snap's Docker with the packages": "",
+      },
+    },
   ],
 );

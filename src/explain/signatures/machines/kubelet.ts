@@ -248,6 +248,11 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
         },
       },
       {
+        when: ["/var/lib/minikube/binaries/ … No such file"],
+        message: "minikube's none driver has left its kubelet unit behind, which names a program that is gone",
+        cures: { "remove its files from /etc/systemd/system/kubelet.service.d, and install again": RELOAD_KUBELET },
+      },
+      {
         when: ["kubelet: Exec format error"],
         message: "the kubelet's file is for another processor, or is an error page",
         cures: { "download the build for this machine": "uname -m" },
@@ -285,7 +290,8 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
     id: "kubelet/in-a-container",
     summary: "The kubelet runs in a container that hides the kernel from it",
     says: [
-      "open /dev/kmsg: <no such file|operation not permitted>",
+      "open /dev/kmsg: <no such file|operation not permitted|permission denied>",
+      "unable to create proxier: … open /proc/sys/{setting}: read-only file system",
       "Failed to start ContainerManager … open /proc/sys/",
     ],
     message: "the kubelet runs in an LXC or rootless container, without /dev/kmsg or a writable /proc/sys",

@@ -327,7 +327,11 @@ export const minikubeDriverSignatures = signatures({ from: "minikube", causes: [
     id: "local/host-only-range",
     summary: "VirtualBox does not allow the host-only network",
     from: "VirtualBox",
-    says: ["E_ACCESSDENIED … EnableStaticIPConfig", "host-only network is not within the allowed ranges"],
+    says: [
+      "E_ACCESSDENIED … EnableStaticIPConfig",
+      "hostonlyif ipconfig … Code E_ACCESSDENIED (0x80070005) - Access denied",
+      "host-only network is not within the allowed ranges",
+    ],
     causes: ["kubelet-down"],
     confidence: "certain",
     message: "since 6.1.28 VirtualBox allows only 192.168.56.0/21 for host-only networks",

@@ -127,4 +127,27 @@ export const minikubeHostSignatures = signatures({ from: "minikube", causes: ["k
     confirm: "snap list docker",
     cures: { "install Docker from its own packages instead; the snap's images and containers do not carry over": "" },
   },
+  {
+    id: "local/hypervisor-broken",
+    says: ["Failed to initialize a valid firewall backend", "not supported by the connection driver: virNetwork"],
+    message:
+      "libvirt cannot make networks: iptables, ebtables or dnsmasq is missing, or its network daemon does not run",
+    cures: { "install those three, and restart libvirtd (or start virtnetworkd)": "", ...TRY_DOCKER },
+  },
+  {
+    id: "local/hypervisor-broken",
+    says: ["error creating bridge interface {bridge}: File exists"],
+    message:
+      "libvirt's network cannot start, because a bridge {bridge} is left from before or belongs to another network",
+    confirm: "virsh -c qemu:///system net-list --all",
+    cures: { "reboot, or if nothing uses that bridge, delete it": "sudo ip link delete {bridge}" },
+  },
+  {
+    id: "local/hypervisor-broken",
+    says: ["hyperkit crashed!"],
+    unless: ["(arm64)"],
+    confidence: "likely",
+    message: "the installed HyperKit is too old for this minikube or macOS, or the VM was left half stopped",
+    cures: { "upgrade HyperKit, and make the cluster again": MINIKUBE_AFRESH, ...TRY_DOCKER },
+  },
 ]);

@@ -9,7 +9,7 @@ export const minikubeReasonSignatures = signatures({ from: "minikube", causes: [
     id: "local/none-driver-needs",
     says: [
       "RUNTIME_ENABLE: … which <crictl|cri-dockerd>",
-      "RUNTIME_ENABLE: … cri-docker.<socket|service>: exit status",
+      "RUNTIME_ENABLE: … <cri-docker|cri-docker.socket|cri-docker.service>: exit status",
       "Failed to enable unit: Unit file cri-docker.<socket|service> does not exist",
       "crictl: command not found",
     ],

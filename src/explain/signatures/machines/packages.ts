@@ -206,7 +206,7 @@ export const packageSignatures = signatures(
     {
       id: "packages/not-found",
       says: [
-        "<Unable to locate package|No match for argument:> <containerd.io|docker-ce|cri-o>",
+        "<Unable to locate package|No match for argument:|No package matching> <containerd.io|docker-ce|cri-o>",
         "Package <containerd.io|docker-ce> has no installation candidate",
       ],
       message:

@@ -132,4 +132,21 @@ export const provisioningSignatures = signatures({ from: "the script", causes: [
     message: "the playbook is written for an older Ansible, and uses `include` or `warn`, which this one has removed",
     cures: { "write `include_tasks` and drop `warn`, or use a newer release of the playbook": "" },
   },
+  {
+    id: "installer/no-python",
+    from: "Ansible",
+    says: ["target uses selinux but python bindings (libselinux-python) aren't installed"],
+    confidence: "certain",
+    message: "the Python that Ansible uses on that host lacks SELinux's bindings, as in a virtual environment",
+    cures: { "install python3-libselinux (or `pip install selinux` there), or use ansible-core 2.11 or later": "" },
+  },
+  {
+    id: "installer/wrong-checkout",
+    from: "Ansible",
+    says: [
+      "No package <matching |><python-apt|libselinux-python|python-minimal|python-httplib2|aufs-tools> <is |>available",
+    ],
+    message: "the playbook is older than the node's system, and asks for a package that this release has dropped",
+    cures: { "use a release of the playbook that supports this system, or the package's python3 name": "" },
+  },
 ]);

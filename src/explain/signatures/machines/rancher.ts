@@ -62,4 +62,25 @@ export const rancherSignatures = signatures({ from: "Rancher", is: "kubeadm-fail
     confirm: "kubectl get nodes,pods -n kube-system",
     cures: { "raise `addon_job_timeout` in cluster.yml, and run it again": "rke up" },
   },
+  {
+    id: "local/k3s-exits",
+    from: "RKE2",
+    says: ["Pod for <etcd|kube-apiserver> not synced ( … ), retrying"],
+    until: ["<rke2 is up and running|Pod for kube-apiserver is synced>"],
+    is: "control-plane-down",
+    confidence: "possible",
+    message:
+      "this is usual for some minutes; if it lasts, the kubelet does not start the Pod: it exits over a wrong `kubelet-arg`, the images cannot be pulled, or the node has too little CPU or memory",
+    cures: {
+      "explain the kubelet's own log, which is not in the journal":
+        "sudo tail -n 100 /var/lib/rancher/rke2/agent/logs/kubelet.log | kubewhy explain",
+    },
+    cases: [
+      {
+        when: ["Pod for etcd is synced"],
+        message:
+          "etcd runs and the API server does not: the node has too little CPU or memory for it, or a `kube-apiserver-arg` is wrong",
+      },
+    ],
+  },
 ]);

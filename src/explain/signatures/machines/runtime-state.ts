@@ -224,4 +224,12 @@ export const runtimeStateSignatures = signatures({ from: "the runtime", causes: 
     message: "{file} is written for containerd 1, and this k0s takes only version 3 drop-ins",
     cures: { "rewrite it with `version = 3` and containerd 2's plugin names, or upgrade what writes it": "" },
   },
+  {
+    id: "host/runtime-config",
+    says: ["failed to decode hosts.toml"],
+    causes: ["pull-fails"],
+    message:
+      "a registry's hosts.toml is not valid, so containerd ignores it: a quote is missing, or it has no `host` table",
+    cures: { 'write each table as `[host."https://registry.example"]`; no restart is needed': "" },
+  },
 ]);
