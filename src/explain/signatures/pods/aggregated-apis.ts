@@ -85,6 +85,7 @@ export const aggregatedApiSignatures = signatures({ from: "metrics-server", caus
       "failing or missing response from https://",
       "NamespaceDeletionDiscoveryFailure True",
       "stale GroupVersion discovery",
+      "unable to retrieve the complete list of server APIs: <metrics|custom.metrics|external.metrics>.k8s.io/",
     ],
     is: "api-service-down",
     confidence: "likely",

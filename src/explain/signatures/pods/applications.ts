@@ -38,6 +38,7 @@ export const applicationSignatures = signatures({ from: "the container", causes:
   {
     id: "container/bad-setting",
     says: [
+      "No declared setting with name: <PORT.|SERVICE.PORT|SERVICE.HOST>",
       "input_value=tcp://",
       "ports must be within range 0 - 65535",
       "<port|int|integer|number> … tcp://{address} <is not|invalid>",

@@ -5,6 +5,7 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
   {
     id: "container/bad-setting",
     says: [
+      "Invalid changelog file lost+found",
       "initdb: … exists but is not empty",
       "--initialize specified but the data directory has files in it",
       "It contains a lost+found directory",
@@ -15,6 +16,12 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
       "use a subdirectory: mount the volume with a `subPath`, or for PostgreSQL set PGDATA to a folder below the mount":
         "",
     },
+  },
+  {
+    id: "container/permission-denied",
+    says: ["/lost+found: Permission denied", "Permission denied: … /lost+found"],
+    message: "the program walks into lost+found, which the root of every ext4 volume has, and which only root may read",
+    cures: { "mount the volume with a `subPath`, or keep the data in a folder below the mount": "" },
   },
   {
     id: "container/bad-setting",

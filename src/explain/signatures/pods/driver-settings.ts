@@ -45,7 +45,7 @@ export const driverSettingSignatures = signatures(
     },
     {
       id: "volume/driver-not-on-node",
-      says: ["AttachVolume.Attach failed … code = NotFound desc = node {node} not found"],
+      says: ["AttachVolume.Attach failed … code = NotFound desc = node {node} <not found|was not found>"],
       message:
         "the storage does not know the node {node}: its agent, such as longhorn-manager, does not run there, kept off by a node selector or a taint",
       cures: {
@@ -111,6 +111,13 @@ export const driverSettingSignatures = signatures(
       says: ["insufficient free pages available"],
       message: "Mayastor needs 2 GiB of free huge pages on each storage node",
       cures: { "set vm.nr_hugepages to 1024 more than others use, and restart the kubelet": "" },
+    },
+    {
+      id: "volume/provisioning-fails",
+      says: ["No available backends for storage class"],
+      message:
+        "no backend of Trident fits the class: none was created, it is offline, or the class's `backendType` or `selector` matches none",
+      cures: { "create the backend, or correct the class's parameters": "kubectl get tridentbackends -A" },
     },
   ],
 );

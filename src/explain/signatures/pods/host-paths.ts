@@ -110,7 +110,7 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
   {
     id: "volume/bad-host-path",
     says: ["Error: <stat|lstat> /{path}: no such file or directory"],
-    when: ["<CreateContainerConfigError|subPath|kubelet>"],
+    when: ["<CreateContainerConfigError|subPath|kubelet|Error syncing pod>"],
     causes: ["not-started"],
     message:
       "the kubelet does not find /{path}, the hostPath under a `subPath`: it is missing on the node, or the kubelet runs in a container, as under RKE",

@@ -175,6 +175,13 @@ export const imageSignatures = signatures(
     },
     {
       id: "image/invalid-name",
+      says: ["Failed to apply default image tag {image}: couldn't parse image reference"],
+      derive: imageWhere(/^\d\.\d+e\+\d+\./),
+      message: "the account ID in {image|the image's name} was read as a number, and printed as one",
+      cures: { "quote it in the values file, or pass it with --set-string": "" },
+    },
+    {
+      id: "image/invalid-name",
       says: ["couldn't parse image <reference|name> {image}: invalid reference format"],
       derive: imageWhere(/:\d(?:\.\d+)?e\+\d+$|%!s\(/),
       message: "the tag of {image|the image} was read as a number, and printed as one",

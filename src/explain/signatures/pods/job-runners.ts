@@ -95,4 +95,13 @@ export const jobRunnerSignatures = signatures({ from: "the job runner", causes: 
       "use one claim with a `subPath` for each workspace, or set the feature flag `coschedule` to pipelineruns": "",
     },
   },
+  {
+    id: "container/crashes",
+    says: ["Server at http://{address}/user/ … didn't respond in {seconds} seconds"],
+    is: "crash",
+    confidence: "likely",
+    message:
+      "the user's server does not answer the hub: it crashes, as on a home volume that it may not write or an image without jupyterhub-singleuser, or a NetworkPolicy parts the two",
+    cures: { "explain its log": "kubectl logs jupyter-USER {-n} | kubewhy explain" },
+  },
 ]);

@@ -65,6 +65,15 @@ export const languageRuntimeSignatures = signatures({ from: "the container", cau
   },
   {
     id: "container/shared-memory",
+    says: ["NCCL error … unhandled system error"],
+    confidence: "likely",
+    unless: ["Error while creating shared memory segment"],
+    message:
+      "NCCL most often fails so for want of shared memory, of which a container has 64 MiB; otherwise it picks a wrong network interface",
+    cures: { "mount an emptyDir with `medium: Memory` at /dev/shm; NCCL_DEBUG=INFO shows the call that fails": "" },
+  },
+  {
+    id: "container/shared-memory",
     summary: "The container's /dev/shm is too small",
     says: [
       "could not resize shared memory segment … No space left on device",

@@ -88,5 +88,17 @@ export const localImageSignatures = signatures(
         "or push it to a registry, and set `imagePullPolicy: IfNotPresent`": "",
       },
     },
+    {
+      id: "image/registry-unreachable",
+      from: "Docker",
+      says: ["The push refers to … <localhost|127.0.0.1>:{port}/v2/ … connection refused"],
+      causes: [],
+      message:
+        "no registry runs on port {port} of the machine where Docker's daemon is; with Docker Desktop that is its VM, which a `kubectl port-forward` does not reach",
+      cures: {
+        "start the local registry and publish that port, or load the image with `kind load` or `minikube image load`":
+          "",
+      },
+    },
   ],
 );

@@ -33,4 +33,20 @@ export const peerSignatures = signatures({ from: "the container", causes: ["app-
       "Consul's servers have no quorum: fewer run than `bootstrap_expect`, they do not reach each other, or their volumes hold an earlier cluster's peers",
     cures: { "get all server Pods running, and let them join by the headless Service's names with `retry_join`": "" },
   },
+  {
+    id: "container/peer-unreachable",
+    says: ["Unable to gossip with any <peers|seeds>"],
+    message:
+      "Cassandra reaches none of its seeds: their name does not resolve, the first Pod is not one, or port 7000 is blocked",
+    cures: {
+      "name the first Pod as POD.SERVICE.NAMESPACE.svc.cluster.local in the seeds, through a headless Service with `publishNotReadyAddresses: true`":
+        "",
+    },
+  },
+  {
+    id: "container/data-of-other-cluster",
+    says: ["Saved cluster name … != configured name"],
+    message: "the volume holds Cassandra's data under another cluster name, as from a first start with the default one",
+    cures: { "set the name back; only if the data can go, delete the claim instead": "" },
+  },
 ]);

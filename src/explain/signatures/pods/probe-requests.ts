@@ -146,4 +146,13 @@ export const probeRequestSignatures = signatures({ from: "the kubelet", causes: 
       "the probe's path redirects to another host or to HTTPS; the kubelet does not follow, and counts that as a success, so the probe tests little",
     cures: { "probe a health path that answers 200 itself": "" },
   },
+  {
+    id: "probe/wrong-request",
+    says: ["probe failed: … :80: connect: connection refused"],
+    when: ["<.NET|dotnet|aspnet:|ASP.NET Core> <8|9>", "Now listening on: http://[::]:8080"],
+    message: "from .NET 8 on, the images listen on 8080, and the probe still asks port 80",
+    cures: {
+      "change `containerPort`, the probes and the Service's `targetPort` to 8080, or set ASPNETCORE_HTTP_PORTS": "",
+    },
+  },
 ]);

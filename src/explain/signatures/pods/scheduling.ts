@@ -64,7 +64,7 @@ export const schedulingSignatures = signatures(
       },
       cases: [
         {
-          when: ["pod didn't trigger scale-up … didn't match"],
+          when: ["pod didn't trigger scale-up … didn't match", "template-node-for-"],
           message:
             "no node group that the autoscaler knows has the labels that {pod|the Pod} selects[[ ({selector})]]; it knows a group without nodes only by its node-template tags",
           cures: {

@@ -34,7 +34,6 @@ export const secretStoreSignatures = signatures(
     {
       id: "volume/secret-store",
       says: [
-        "ManagedIdentityCredential … Identity not found",
         "<nmi response failed with status code|An IAM role must be associated with service account|nodePublishSecretRef secret is not provided|nodePublishSecretRef secret is not set>",
         `${FETCH} … <Identity not found|Multiple user assigned identities exist|No matching federated identity record>`,
       ],

@@ -133,4 +133,11 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
     message: "MySQL 8 fixes lower_case_table_names when it first fills its volume, and the setting has changed since",
     cures: { "set it back; to change it, dump the data and load it into a new volume": "" },
   },
+  {
+    id: "container/bad-setting",
+    says: ["Datasource provisioning error: data source not found"],
+    message:
+      "Grafana's database already has a data source of that name, and the provisioning file now gives it another `uid`",
+    cures: { "list it under `deleteDatasources` in that file, so that it is made anew, or give it its old `uid`": "" },
+  },
 ]);

@@ -76,5 +76,13 @@ export const workloadIdentitySignatures = signatures(
           "gcloud iam service-accounts add-iam-policy-binding ACCOUNT --role roles/iam.workloadIdentityUser --member 'serviceAccount:PROJECT.svc.id.goog[NAMESPACE/NAME]'",
       },
     },
+    {
+      id: "cloud/no-permission",
+      says: ["ManagedIdentityCredential … Identity not found"],
+      yieldsTo: ["secrets/store-refuses", "volume/secret-store"],
+      message:
+        "the node has no managed identity with the client ID that the program asks for: the ID is wrong, or the identity is not assigned to the node pool",
+      cures: { "use workload identity, or assign the identity to the pool's scale set and give its client ID": "" },
+    },
   ],
 );
