@@ -19,6 +19,7 @@ import { glusterSignatures } from "./gluster.ts";
 import { gpuSignatures } from "./gpus.ts";
 import { hostPathSignatures } from "./host-paths.ts";
 import { hostProgramSignatures } from "./host-programs.ts";
+import { imageBuilderSignatures } from "./image-builders.ts";
 import { imageSignatures } from "./images.ts";
 import { jobRunnerSignatures } from "./job-runners.ts";
 import { jobSignatures } from "./jobs.ts";
@@ -80,6 +81,7 @@ export const podSignatures: readonly Signature[] = [
   ...probeRequestSignatures,
   ...probeSignatures,
   ...deviceSignatures,
+  ...imageBuilderSignatures,
   ...confinementSignatures,
   ...ownershipSignatures,
   ...permissionSignatures,

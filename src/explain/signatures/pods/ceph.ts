@@ -93,4 +93,19 @@ export const cephSignatures = signatures({ from: "Ceph", causes: ["mount-fails",
       "set the class's provisioner-secret and node-stage-secret parameters, or the volume's `nodeStageSecretRef`": "",
     },
   },
+  {
+    id: "volume/no-osd-disks",
+    says: ["cephosd: skipping device {device}, detected an existing OSD"],
+    confidence: "possible",
+    severity: "warning",
+    message: "{device} already holds an OSD; if this cluster has none on it, it is left from an earlier install",
+    cures: { "only if its data can go, wipe it as Rook's teardown guide says, and restart the operator": "" },
+  },
+  {
+    id: "volume/provisioning-fails",
+    says: ["fork/exec /usr/local/bin/cephfs_provisioner: invalid argument"],
+    message:
+      "the Ceph key in the Secret's `data` was not encoded: it looks like base64 already, and so decodes to raw bytes",
+    cures: { "put the key under `stringData`, or encode it once more": "" },
+  },
 ]);

@@ -55,6 +55,7 @@ export const confinementSignatures = signatures({ from: "the container", causes:
       "on the node, allow unprivileged user namespaces (user.max_user_namespaces, kernel.unprivileged_userns_clone)":
         "",
     },
+    unless: ["/usr/bin/newuidmap: operation not permitted"],
   },
   {
     id: "container/needs-privilege",

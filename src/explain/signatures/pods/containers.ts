@@ -70,6 +70,20 @@ export const containerSignatures = signatures({ from: "the kubelet", causes: ["a
         "kubectl set resources deployment/{deployment} {-n} --limits=memory=SIZE",
       "or make the program use less: cap its heap (-XX:MaxRAMPercentage, --max-old-space-size), or find the leak": "",
     },
+    cases: [
+      {
+        when: [
+          "<cgroup v2|cgroupv2|cgroups v2|cgroup2fs>",
+          "after <upgrade|upgrading|the upgrade|updating> to … <1.25|AL2023|Amazon Linux 2023>",
+        ],
+        message:
+          "{pod|the container} is killed at its memory limit, likely since the nodes moved to cgroup v2: an older Java, .NET or Node.js does not see the limit there, and sizes its heap by the node",
+        cures: {
+          "use Java 8u372, 11.0.16 or later, .NET 5 or Node.js 20.3 or later, or set the heap's size yourself": "",
+          "otherwise raise the memory limit": "",
+        },
+      },
+    ],
   },
   {
     id: "container/post-start-failed",

@@ -121,6 +121,8 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
   {
     id: "container/peer-unreachable",
     says: [
+      "It is not safe to bootstrap <form|from> this node",
+      "WSREP: failed to open gcomm backend connection: <110|131>",
       "<timeout_waiting_for_tables|Waiting for Mnesia tables for|It may not be safe to bootstrap the cluster from this node>",
     ],
     message:

@@ -26,4 +26,13 @@ export const deviceSignatures = signatures({ from: "the container", causes: ["ap
       "the container's user is not in the group that owns the device on the node, such as render, video or dialout",
     cures: { "add that group's number, as `ls -ln` on the node shows it, to the Pod's `supplementalGroups`": "" },
   },
+  {
+    id: "container/permission-denied",
+    says: ["cannot open /dev/cdi-block-volume: Permission denied"],
+    message: "the runtime gives a block volume's device to root, whatever user the Pod runs as",
+    cures: {
+      "set `device_ownership_from_security_context = true` in containerd or CRI-O on the nodes (in k3s and RKE2, `nonroot-devices: true`)":
+        "",
+    },
+  },
 ]);

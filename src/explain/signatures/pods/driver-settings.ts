@@ -119,5 +119,20 @@ export const driverSettingSignatures = signatures(
         "no backend of Trident fits the class: none was created, it is offline, or the class's `backendType` or `selector` matches none",
       cures: { "create the backend, or correct the class's parameters": "kubectl get tridentbackends -A" },
     },
+    {
+      id: "volume/provisioning-fails",
+      says: ["found unknown parameter key {key} with reserved namespace"],
+      message:
+        "the class's parameter {key} is misspelt, as with a stray colon or a capital, or is newer than the driver's csi-provisioner",
+      cures: { "recreate the StorageClass with the right key; its parameters cannot be edited": "" },
+    },
+    {
+      id: "volume/provisioning-fails",
+      says: ["scratch space required and none found"],
+      message: "the import needs a second claim for scratch space, and no class or free volume serves it",
+      cures: {
+        "set CDI's `scratchSpaceStorageClass` to a class that provisions volumes, or create one more volume": "",
+      },
+    },
   ],
 );

@@ -76,6 +76,7 @@ export const languageRuntimeSignatures = signatures({ from: "the container", cau
     id: "container/shared-memory",
     summary: "The container's /dev/shm is too small",
     says: [
+      "session deleted because of page crash",
       "could not resize shared memory segment … No space left on device",
       "<are out of shared memory|insufficient shared memory (shm)|Error while creating shared memory segment /dev/shm>",
     ],

@@ -110,5 +110,31 @@ export const managedNodeSignatures = signatures(
         "check the driver's Pods, and the claim's class and selectors": "kubectl get resourceslices,deviceclasses",
       },
     },
+    {
+      id: "scheduling/gang-waits",
+      from: "Kueue",
+      says: ["couldn't assign flavors to pod set … insufficient <unused quota|quota> for {resource} in flavor"],
+      is: "pending",
+      message: "Kueue holds the job back, since its ClusterQueue has too little {resource} quota left",
+      cures: {
+        "wait for other jobs to end, lower the requests, or raise `nominalQuota`": "kubectl describe clusterqueue",
+      },
+    },
+    {
+      id: "scheduling/gang-waits",
+      from: "Kueue",
+      says: ["resource {resource} unavailable in ClusterQueue"],
+      is: "pending",
+      message: "the job requests {resource}, for which its ClusterQueue has no quota at all",
+      cures: { "add it to `coveredResources` and to a flavor": "" },
+    },
+    {
+      id: "scheduling/gang-waits",
+      from: "Kueue",
+      says: ["LocalQueue {queue} doesn't exist"],
+      is: "pending",
+      message: "the job's label kueue.x-k8s.io/queue-name names {queue}, and its namespace has no such LocalQueue",
+      cures: { "create it there, or correct the label": "" },
+    },
   ],
 );

@@ -70,4 +70,11 @@ export const nodeAgentSignatures = signatures({ from: "the agent", causes: ["app
         "",
     },
   },
+  {
+    id: "container/bad-setting",
+    says: ["unable to reliably determine the host name"],
+    message:
+      "the Datadog agent asks the kubelet for the node's name, and most often does not trust the kubelet's certificate",
+    cures: { "give it the kubelets' CA (`datadog.kubelet.hostCAPath`), or set DD_HOSTNAME from `spec.nodeName`": "" },
+  },
 ]);

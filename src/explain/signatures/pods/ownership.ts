@@ -109,6 +109,15 @@ export const ownershipSignatures = signatures({ from: "the container", causes: [
             "",
         },
       },
+      {
+        when: ["has <invalid permissions|group or world access>"],
+        message:
+          "{path} is open to its group, which PostgreSQL refuses: `fsGroup` widens the mode at each mount, or the volume is a share that fixes it",
+        cures: {
+          "set `fsGroupChangePolicy: OnRootMismatch`, and `chmod 700` the folder in an init container; on a share, set `dir_mode` in `mountOptions`":
+            "",
+        },
+      },
     ],
   },
   {
@@ -127,6 +136,7 @@ export const ownershipSignatures = signatures({ from: "the container", causes: [
   {
     id: "container/permission-denied",
     says: ["Load key /etc/ … : Permission denied"],
+    unless: ["<invalid format|error in libcrypto>"],
     when: ["<git-secret|git-sync|kubectl|CrashLoopBackOff>"],
     message: "the key's Secret is mounted for root alone, and the container runs as another user",
     cures: {

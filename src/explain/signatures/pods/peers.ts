@@ -49,4 +49,52 @@ export const peerSignatures = signatures({ from: "the container", causes: ["app-
     message: "the volume holds Cassandra's data under another cluster name, as from a first start with the default one",
     cures: { "set the name back; only if the data can go, delete the claim instead": "" },
   },
+  {
+    id: "container/data-of-other-cluster",
+    says: ["system ID mismatch, node {member} belongs to a different cluster"],
+    message:
+      "Patroni's record of the cluster is of another database than {member}'s volume: one of the two is left from an earlier install",
+    cures: {
+      "if the others hold the right data, rebuild this member, which erases its copy":
+        "patronictl reinit CLUSTER {member}",
+      "if this member does, remove the stale record": "patronictl remove CLUSTER",
+    },
+  },
+  {
+    id: "container/data-of-other-cluster",
+    says: ["INFO: waiting for leader to bootstrap"],
+    until: ["<the leader with the lock|bootstrapped from leader|initialized a new cluster>"],
+    confidence: "likely",
+    message:
+      "Patroni's record says that the cluster exists, and no member has its data: the Endpoints or ConfigMap NAME-config is left from an earlier install",
+    cures: {
+      "restore the volumes; to start empty instead, delete that object and its Service, and restart the Pods": "",
+    },
+  },
+  {
+    id: "container/peer-unreachable",
+    says: ["ERROR: failed to bootstrap from leader"],
+    confidence: "likely",
+    isLastResort: true,
+    message:
+      "the replica cannot copy from Patroni's leader: it cannot reach its address, or the replication user is refused by password or pg_hba.conf",
+    cures: {
+      "read pg_basebackup's line above it; give all members the same replication password, and allow the Pod range in `pg_hba`":
+        "",
+    },
+  },
+  {
+    id: "container/bad-setting",
+    says: ["UnknownHostException: jmenv.tbsite.net"],
+    message:
+      "Nacos runs as a cluster and has no list of members, so it asks a host of its makers that exists only in their network",
+    cures: { "set MODE=standalone, or list the members in NACOS_SERVERS": "" },
+  },
+  {
+    id: "container/peer-unreachable",
+    says: ["<dumpservice bean construction failure :|IllegalStateException:> No DataSource set"],
+    confidence: "likely",
+    message: "Nacos cannot use its MySQL: the host or password is wrong, or the database lacks Nacos' tables",
+    cures: { "correct the MYSQL_SERVICE_ variables, and load the schema of this Nacos version": "" },
+  },
 ]);

@@ -21,6 +21,9 @@ export const pathIn = ({ text, found }: Sighting): Values => ({
 const IMAGE_FOLDER =
   /^\/(?:\.\w|(?:etc|run|root|var\/(?:run|cache|log\/(?:supervisor|apache2|httpd))|usr\/(?:local\/)?(?:s?bin|lib))\/)|\/node_modules\//;
 
+/** SQL Server's /.system is no home folder. */
+const IN_ROOT_HOME = /^\/\.(?!system)\w/;
+
 const REFUSED = [
   "<mkdir|touch|open|open()|create directory|chown|chmod|opendir|could not open|could not create|could not access|could not write|cannot touch|Can't create/write|cannot create|can't create|Unable to create|cannot access|cannot remove|can't stat|Failed opening|FileNotFoundException:> … <Permission denied|Operation not permitted>",
   "<EACCES: permission denied|[Errno 13] Permission denied|PermissionError: [Errno 13]|Unable to create mmap-ed active query log|java.io.IOException: Permission denied|Errno::EACCES|java.nio.file.AccessDeniedException|is not writable|is not writeable|Wrong volume permissions|Permission denied (os error 13)>",
@@ -29,6 +32,8 @@ const REFUSED = [
   "The system directory [{path}] could not be created",
   "AccessDeniedException[{path}]",
   "due to Permission denied",
+  "no permission to create directory /",
+  "is not readable and writable",
   "Os { code: 13, kind: PermissionDenied",
   "Error while writing meta.properties file",
   "<file access denied|drive access denied|disk access denied|Unable to write to the backend>",
@@ -90,6 +95,15 @@ export const permissionSignatures = signatures({ from: "the container", causes: 
     message:
       "{path} is probably a Secret's file, which belongs to root, and the volume's `defaultMode` keeps the container's user from reading it",
     cures: { "set the Pod's `securityContext.fsGroup` and `defaultMode: 0440`": "" },
+  },
+  {
+    id: "container/permission-denied",
+    says: REFUSED,
+    derive: (sighting) => (IN_ROOT_HOME.test(String(pathIn(sighting).path)) ? pathIn(sighting) : undefined),
+    message:
+      "the container runs under a user ID that the image does not know, so its HOME is /, where it may not create {path|its settings}",
+    cures: { "set HOME to a writable volume, or `runAsUser` to the image's own user": "" },
+    cases: [UNDER_OPENSHIFT],
   },
   {
     id: "container/permission-denied",

@@ -10,6 +10,7 @@ export const provisionerSignatures = signatures(
       id: "volume/access-mode",
       summary: "The storage cannot be shared between nodes",
       says: [
+        "capability at index {index} is not supported",
         "<Volume capabilities not supported|Volume capabilities MULTI_NODE_MULTI_WRITER not supported|Only support ReadWriteOnce|NodePath only supports ReadWriteOnce|multi node access modes are only supported|specified multi writer with mount access type>",
         "invalid AccessModes [ … ]: only AccessModes",
         `${FAILED} … <MULTI_NODE_MULTI_WRITER|MULTI_NODE_READER_ONLY|unsupported access mode|Volume capability not supported|mountVolume is not supported for access mode>`,

@@ -178,5 +178,18 @@ export const registrySignatures = signatures(
           "",
       },
     },
+    {
+      id: "image/registry-unreachable",
+      from: "Knative",
+      says: [
+        "Unable to fetch image {image}: failed to resolve image to digest: … <connection refused|context deadline exceeded|i/o timeout|no such host|unknown authority|HTTP response to HTTPS client>",
+      ],
+      message:
+        "Knative's controller looks up the tag of {image} itself, without the nodes' mirrors, proxy, certificates or images, and cannot reach the registry",
+      cures: {
+        "add the registry to `registries-skipping-tag-resolving` in the ConfigMap config-deployment, or give the controller the proxy and the CA":
+          "",
+      },
+    },
   ],
 );
