@@ -62,18 +62,6 @@ export const applicationSignatures = signatures({ from: "Argo CD", causes: ["cli
     ],
   },
   {
-    id: "gitops/shared-resource",
-    summary: "Two applications manage one object",
-    from: "Argo CD",
-    says: ["<SharedResourceWarning|RepeatedResourceWarning|appeared 2 times among application resources>"],
-    severity: "warning",
-    message: "the same object is rendered twice, so the copies overwrite each other",
-    cures: {
-      "remove it from one source; if a chart sets app.kubernetes.io/instance, switch Argo CD to annotation tracking":
-        "",
-    },
-  },
-  {
     id: "gitops/bad-application",
     summary: "The Application's spec is incomplete or contradicts itself",
     says: [

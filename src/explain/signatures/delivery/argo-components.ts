@@ -54,7 +54,7 @@ export const argoComponentSignatures = signatures({ from: "Argo CD", causes: ["c
     id: "gitops/redis-down",
     summary: "Argo CD cannot use its Redis",
     says: [
-      "<NOAUTH Authentication required.|WRONGPASS invalid username-password pair>",
+      "<NOAUTH Authentication required|WRONGPASS invalid username-password pair>",
       "secret argocd-redis not found",
     ],
     when: ["<argocd-|ComparisonError|Failed to load target state|cached app|Unable to load data>"],
@@ -72,7 +72,7 @@ export const argoComponentSignatures = signatures({ from: "Argo CD", causes: ["c
       "error getting cached app <managed resources|resource tree|state>",
       "cache: key is missing",
     ],
-    when: ["<argocd-|cached app|Unable to load data|Failed to save cluster|Failed to cache app>"],
+    when: ["<argocd-|cache: key is missing|cached app|Unable to load data|Failed to save cluster|Failed to cache app>"],
     is: "app-fails",
     confidence: "likely",
     message:

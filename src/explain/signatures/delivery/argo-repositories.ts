@@ -83,4 +83,30 @@ export const argoRepositorySignatures = signatures({ from: "Argo CD", causes: ["
     message: "the chart's archive does not unpack to a folder of the name in the Application's `chart`",
     cures: { "make `name` in Chart.yaml and `chart` the same, and pack it with `helm package`": "" },
   },
+  {
+    id: "value/wrong-type",
+    says: ["helm.values: Invalid value: object: {field} in body must be of type string"],
+    confidence: "certain",
+    message: "an Application's `helm.values` is one block of text, and yours is a map",
+    cures: { "write `values: |`, or use `valuesObject` (Argo CD 2.8 or later)": "" },
+  },
+  {
+    id: "yaml/number-for-string",
+    says: [
+      "<targetRevision|chart.spec.version|ref.tag>: Invalid value: <number|integer>: {field} in body must be of type string",
+    ],
+    confidence: "certain",
+    message: "`{field}` is unquoted, so YAML reads a version such as 1.2 as a number",
+    cures: { "quote it": "" },
+  },
+  {
+    id: "gitops/repository-login",
+    says: ["git submodule update --init --recursive failed exit status"],
+    message:
+      "the repository has a submodule that Argo CD cannot fetch: it uses the parent's credentials, which do not fit that URL",
+    cures: {
+      "give the submodule a relative URL, or one of the same scheme that those credentials may read; if it is not needed, set ARGOCD_GIT_MODULES_ENABLED=false":
+        "",
+    },
+  },
 ]);

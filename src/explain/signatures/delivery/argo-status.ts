@@ -92,4 +92,23 @@ export const applicationStatusSignatures = signatures({ from: "Argo CD", is: "cl
         "argocd app sync APP",
     },
   },
+  {
+    id: "gitops/shared-resource",
+    summary: "Two applications manage one object",
+    from: "Argo CD",
+    says: ["<SharedResourceWarning|RepeatedResourceWarning|appeared 2 times among application resources>"],
+    severity: "warning",
+    message: "the same object is rendered twice, so the copies overwrite each other",
+    cures: {
+      "remove it from one source; if a chart sets app.kubernetes.io/instance, switch Argo CD to annotation tracking":
+        "",
+    },
+    cases: [
+      {
+        when: ["is part of <applications|a different application>"],
+        message:
+          "two Applications both render this object, or it carries another Application's app.kubernetes.io/instance label",
+      },
+    ],
+  },
 ]);

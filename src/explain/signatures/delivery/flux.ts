@@ -101,7 +101,10 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
   {
     id: "gitops/no-namespace",
     summary: "An object is applied without a namespace",
-    says: ["namespace not specified<:|, error:> the server could not find the requested resource"],
+    says: [
+      "namespace not specified<:|, error:> the server could not find the requested resource",
+      "flux … namespace not specified",
+    ],
     confidence: "certain",
     message: "Flux does not assume the namespace `default`, and this object names none",
     cures: { "set its `metadata.namespace`, or `targetNamespace` on the Kustomization": "" },

@@ -34,7 +34,10 @@ export const chartSignatures = signatures({ from: "Helm", causes: ["refused"] },
   },
   {
     id: "helm/dependencies-missing",
-    says: ["is out of sync with <the dependencies file|requirements.yaml|Chart.yaml>"],
+    says: [
+      "is out of sync with <the dependencies file|requirements.yaml|Chart.yaml>",
+      "<Chart.lock|requirements.lock|(Chart.lock)> is out of sync",
+    ],
     confidence: "certain",
     message: "the dependencies were edited after the chart's lock file was written",
     cures: { "write it anew, and commit it": "helm dependency update CHART" },

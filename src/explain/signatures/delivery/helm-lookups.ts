@@ -165,6 +165,7 @@ export const lookupSignatures = signatures({ from: "Helm", causes: ["refused"] }
       "Error: file {chart} not found",
       "no {chart} chart with version matching",
       "<Error:|FAILED:|could not download chart:> failed to download {chart}",
+      "failed to download {chart} at version",
       "chart {chart} <not found in|matching … not found in|version … not found in> … <index|repository>",
       "{chart} chart not found in repo",
       "<no chart version found for|no chart name found>",

@@ -11,6 +11,8 @@ export const ownershipSignatures = signatures({ from: "Helm", causes: ["client-f
     id: "helm/foreign-object",
     summary: "An object of the chart exists, and is not this release's",
     says: [
+      "missing key <app.kubernetes.io/managed-by|meta.helm.sh/release-name|meta.helm.sh/release-namespace>: must be set to",
+
       "exists and cannot be imported",
       "invalid ownership metadata",
       "rendered manifests contain a <resource|new resource> that already exists",

@@ -23,7 +23,7 @@ export const helmRefusalSignatures = signatures({ from: "Helm", causes: ["refuse
   },
   {
     id: "kubeconfig/missing",
-    says: ["Error: Kubernetes cluster unreachable"],
+    says: ["<Error:|FAILED:|helm:> Kubernetes cluster unreachable"],
     derive: ({ text }) => (/cluster unreachable(?!:)/i.test(text) ? {} : undefined),
     causes: ["api-unreachable"],
     confidence: "likely",
@@ -206,7 +206,7 @@ export const helmRefusalSignatures = signatures({ from: "Helm", causes: ["refuse
   {
     id: "helm/renders-nothing",
     summary: "The chart renders no objects",
-    says: ["failed: no objects visited", "Error: no objects visited"],
+    says: ["<failed:|Error:|helm …> no objects visited"],
     when: ["<helm|release>"],
     confidence: "likely",
     message: "the chart renders no objects: its values turn everything off, or its manifests are not in templates/",

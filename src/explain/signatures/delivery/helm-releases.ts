@@ -135,7 +135,7 @@ export const releaseSignatures = signatures({ from: "Helm", causes: ["client-fai
     summary: "A hook's Job fails or does not end",
     says: [
       `<failed pre-install|failed post-install|hooks failed>: … <${TIMEOUT}|BackoffLimitExceeded|DeadlineExceeded>`,
-      "<failed pre-install|failed post-install|pre-upgrade hooks failed|post-upgrade hooks failed>",
+      "<failed pre-install|failed post-install|pre-upgrade hooks failed|post-upgrade hooks failed|pre-install hooks failed|post-install hooks failed>",
       "<Error:|error occurred:> job … failed: <BackoffLimitExceeded|DeadlineExceeded>",
     ],
     yieldsTo: ["helm/hook-left-over"],

@@ -317,6 +317,12 @@ export const valueSignatures = signatures({ from: "Helm", causes: ["refused"] },
     cures: { "correct the path; a Helm from a snap cannot read /tmp or hidden folders": "" },
     cases: [
       {
+        when: ["values file matching {pattern} does not exist"],
+        message: "helmfile finds no {pattern}; it looks from the folder of the helmfile that names it",
+        cures: { "correct the path, or for an optional file set `missingFileHandler: Warn`": "" },
+      },
+
+      {
         when: ["<snap |permission denied>"],
         message:
           "Helm may not read the values file; one that is confined as a snap sees only your home, without hidden folders",

@@ -33,8 +33,8 @@ export const kustomizationSignatures = signatures({ from: "Kustomize", causes: [
   {
     id: "kustomize/outside-root",
     summary: "A kustomization names a file outside its own folder",
-    says: ["security; file {path} is not in or below"],
-    message: "Kustomize reads single files only from its own folder and below, and {path} is outside",
+    says: ["security; file {path} is not in or below", "kustomize … is not in or below"],
+    message: "Kustomize reads single files only from its own folder and below, and {path|that file} is outside",
     cures: {
       "refer to that directory as a base, with a kustomization.yaml of its own, or move the file; or build with --load-restrictor LoadRestrictionsNone":
         "",
@@ -251,7 +251,10 @@ export const kustomizationSignatures = signatures({ from: "Kustomize", causes: [
   {
     id: "kustomize/deprecated-field",
     summary: "The kustomization uses a deprecated field",
-    says: ["is deprecated. Please use … Run kustomize edit fix"],
+    says: [
+      "is deprecated. Please use … Run kustomize edit fix",
+      "<patchesStrategicMerge|patchesJson6902|commonLabels> is deprecated",
+    ],
     severity: "note",
     message: "the field still works, and has a successor",
     cures: { "rewrite the file": "kustomize edit fix" },

@@ -151,4 +151,10 @@ export const secretStoreSignatures = signatures({ from: "External Secrets", caus
       "the policy of the store's Vault role does not allow reading the path in the URL; for KV 2, a policy needs `data/` after the mount",
     cures: { "grant `read` on MOUNT/data/PATH, and check the store's `path` and `version` against the engine's": "" },
   },
+  {
+    id: "secrets/remote-key-missing",
+    says: ["unable to execute template at key {target}: … map has no entry for key {key}"],
+    message: "the ExternalSecret's template reads `.{key}`, and no `secretKey` or extracted key has that name",
+    cures: { 'fetch it under `data`, or correct the name; read one with a hyphen as `index . "my-key"`': "" },
+  },
 ]);

@@ -41,6 +41,8 @@ export const sopsSignatures = signatures({ causes: ["not-started", "client-fails
     from: "SOPS",
     summary: "An encrypted Secret cannot be decrypted",
     says: [
+      "sops … no identity matched any of the recipients",
+
       "<cannot get sops data key|Error getting data key: 0 successful groups|Failed to get the data key required to decrypt>",
     ],
     message: "SOPS does not find a private key that the file was encrypted for",
@@ -189,5 +191,14 @@ export const sopsSignatures = signatures({ causes: ["not-started", "client-fails
         },
       },
     ],
+  },
+  {
+    id: "gitops/cannot-decrypt",
+    says: ["no matches for kind ENC[AES256_GCM{rest…} in version ENC[AES256_GCM"],
+    confidence: "certain",
+    message: "SOPS encrypted the whole manifest, with its `apiVersion` and `kind`, which must stay readable",
+    cures: {
+      "decrypt it, and encrypt only the data": "sops --encrypt --encrypted-regex '^(data|stringData)$' --in-place FILE",
+    },
   },
 ]);
