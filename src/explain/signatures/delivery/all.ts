@@ -43,6 +43,7 @@ import { kustomizeToolSignatures } from "./kustomize-tools.ts";
 import { versionSignatures } from "./kustomize-versions.ts";
 import { secretStoreSignatures } from "./secret-stores.ts";
 import { secretSignatures } from "./secrets.ts";
+import { sideEffectSignatures } from "./side-effects.ts";
 import { skaffoldSignatures } from "./skaffold.ts";
 import { sopsSignatures } from "./sops.ts";
 import { tillerSignatures } from "./tiller.ts";
@@ -63,6 +64,7 @@ export const deliverySignatures: readonly Signature[] = [
   ...valueSignatures,
   ...chartSignatures,
   ...publishingSignatures,
+  ...sideEffectSignatures,
   ...packagingSignatures,
   ...registrySignatures,
   ...repositorySignatures,

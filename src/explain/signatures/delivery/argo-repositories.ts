@@ -65,7 +65,7 @@ export const argoRepositorySignatures = signatures({ from: "Argo CD", causes: ["
   },
   {
     id: "helm/values-file-missing",
-    says: ["Error: open <path to cached source>/{file}: no such file or directory"],
+    says: ["open <path to cached source>/{file}: no such file or directory"],
     message:
       "a file in `valueFiles` is not in the repository at that revision; a path that begins with `$ref` counts from the repository's root, and others from the chart's folder",
     cures: { "correct the path, ignoring the `ref` source's own `path`, or commit the file to that branch": "" },

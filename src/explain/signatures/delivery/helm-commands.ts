@@ -141,7 +141,7 @@ export const helmCommandSignatures = signatures({ from: "Helm", causes: ["client
     id: "helm/package-source-gone",
     summary: "Helm is no longer published at that address",
     says: [
-      "baltocdn.com/helm … <Could not resolve|404 Not Found|does not have a Release file|no longer has a Release file|is not signed|Certificate verification failed>",
+      "baltocdn.com/helm … <Could not resolve|404 Not Found|does not have a Release file|no longer has a Release file|is not signed|Certificate verification failed|NO_PUBKEY>",
     ],
     message: "Helm's apt repository has left baltocdn.com",
     cures: {

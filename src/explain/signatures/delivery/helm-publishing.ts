@@ -47,7 +47,7 @@ export const publishingSignatures = signatures({ from: "Helm", causes: ["refused
   },
   {
     id: "helm/publishing-fails",
-    says: ["Error: {status}: could not properly parse response JSON"],
+    says: ["could not properly parse response JSON"],
     message:
       "the push plugin speaks only ChartMuseum's API, and something else answers: another kind of repository, or ChartMuseum under another path",
     cures: {
@@ -56,18 +56,18 @@ export const publishingSignatures = signatures({ from: "Helm", causes: ["refused
     },
     cases: [
       {
-        when: ["Error: <301|302|307|308>:"],
+        when: ["<301|302|307|308>: could not"],
         message:
           "the repository was added with an address that redirects, usually http:// for https://, and the push does not follow",
         cures: { "add it again with the final address": "helm repo add NAME https://HOST --force-update" },
       },
       {
-        when: ["Error: 413:"],
+        when: ["413: could not"],
         message: "a proxy in front of the repository refuses a chart of this size",
         cures: { "raise its limit; in ingress-nginx, the annotation proxy-body-size": "" },
       },
       {
-        when: ["Error: <401|403>:"],
+        when: ["<401|403>: could not"],
         message: "the repository, or a proxy in front of it, refuses the push without a valid login",
         cures: { "set HELM_REPO_USERNAME and HELM_REPO_PASSWORD to an account that may upload": "" },
       },

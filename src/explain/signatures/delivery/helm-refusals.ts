@@ -175,6 +175,15 @@ export const helmRefusalSignatures = signatures({ from: "Helm", causes: ["refuse
       "if the chart should win, take them back": "helm upgrade {release} CHART {-n} --force-conflicts",
       "if the other should keep them, as an autoscaler keeps `replicas`, leave them out of the chart or its values": "",
     },
+    cases: [
+      {
+        when: ["kube-controller-manager with subresource scale"],
+        message: "an autoscaler owns `replicas`, and the chart sets it too, which Helm 4 refuses to overwrite",
+        cures: {
+          "leave `replicas` out of the chart when autoscaling is on": "",
+        },
+      },
+    ],
   },
   {
     id: "helm/other-version",

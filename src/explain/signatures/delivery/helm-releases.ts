@@ -91,6 +91,13 @@ export const releaseSignatures = signatures({ from: "Helm", causes: ["client-fai
       "find it, and pass its name and its namespace with -n; Helm 3 does not see Helm 2's releases, and Argo CD makes none":
         "helm list --all-namespaces",
     },
+    cases: [
+      {
+        when: ["<deployed|installed|managed> <by|with|through|via> <argocd|argo cd>"],
+        message: "Argo CD only renders a chart and applies the result, so Helm has no release for it",
+        cures: { "manage it through its Application": "argocd app get APP" },
+      },
+    ],
   },
   {
     id: "helm/release-not-found",

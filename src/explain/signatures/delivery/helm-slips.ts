@@ -187,7 +187,7 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
   },
   {
     id: "helm/wrong-arguments",
-    says: ["Error: helm {command} accepts no arguments"],
+    says: ["helm {command} accepts no arguments"],
     message: "`helm {command}` takes no name, and a word is left over",
     cures: { "give a namespace with -n; to list one release, use --filter NAME": "" },
   },
