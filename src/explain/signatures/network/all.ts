@@ -2,6 +2,7 @@ import type { Signature } from "../../signature.ts";
 import { acmeSignatures } from "./acme.ts";
 import { addOnPodSignatures } from "./add-on-pods.ts";
 import { apiServiceSignatures } from "./api-service.ts";
+import { awsAnnotationSignatures } from "./aws-annotations.ts";
 import { awsIdentitySignatures } from "./aws-identity.ts";
 import { awsLoadBalancerSignatures } from "./aws-load-balancers.ts";
 import { backendSignatures } from "./backends.ts";
@@ -12,12 +13,14 @@ import { calicoProbeSignatures } from "./calico-probes.ts";
 import { certManagerSignatures } from "./cert-manager.ts";
 import { certificateSignatures } from "./certificates.ts";
 import { ciliumSignatures } from "./cilium.ts";
+import { cloudBalancerSettingSignatures } from "./cloud-balancer-settings.ts";
 import { cloudCniSignatures } from "./cloud-cni.ts";
 import { cniFileSignatures } from "./cni-files.ts";
 import { corednsSignatures } from "./coredns.ts";
 import { corefileSignatures } from "./corefile.ts";
 import { dnsSignatures } from "./dns.ts";
 import { dnsChallengeSignatures } from "./dns-challenges.ts";
+import { dnsProviderSignatures } from "./dns-providers.ts";
 import { dnsTestSignatures } from "./dns-tests.ts";
 import { externalDnsSignatures } from "./external-dns.ts";
 import { flannelSignatures } from "./flannel.ts";
@@ -27,8 +30,12 @@ import { gatewayErrorSignatures } from "./gateway-errors.ts";
 import { ingressSignatures } from "./ingress.ts";
 import { ingressNginxSignatures } from "./ingress-nginx.ts";
 import { ingressNginxStartSignatures } from "./ingress-nginx-start.ts";
+import { issuerSettingSignatures } from "./issuer-settings.ts";
+import { istioConfigSignatures } from "./istio-config.ts";
 import { istioStartSignatures } from "./istio-start.ts";
+import { istioTrustSignatures } from "./istio-trust.ts";
 import { kubeProxySignatures } from "./kube-proxy.ts";
+import { kubeVipSignatures } from "./kube-vip.ts";
 import { linkerdSignatures } from "./linkerd.ts";
 import { loadBalancerSignatures } from "./load-balancers.ts";
 import { meshSignatures } from "./mesh.ts";
@@ -82,10 +89,14 @@ export const networkSignatures: readonly Signature[] = [
   ...nameShapeSignatures,
   ...nameSignatures,
   ...dnsSignatures,
+  ...issuerSettingSignatures,
   ...dnsChallengeSignatures,
+  ...awsAnnotationSignatures,
   ...awsLoadBalancerSignatures,
   ...awsIdentitySignatures,
+  ...kubeVipSignatures,
   ...metallbSignatures,
+  ...cloudBalancerSettingSignatures,
   ...loadBalancerSignatures,
   ...ingressNginxSignatures,
   ...ingressNginxStartSignatures,
@@ -99,6 +110,8 @@ export const networkSignatures: readonly Signature[] = [
   ...browserSignatures,
   ...otherControllerSignatures,
   ...istioStartSignatures,
+  ...istioConfigSignatures,
+  ...istioTrustSignatures,
   ...meshSignatures,
   ...linkerdSignatures,
   ...kubeProxySignatures,
@@ -111,6 +124,7 @@ export const networkSignatures: readonly Signature[] = [
   ...acmeSignatures,
   ...certManagerSignatures,
   ...certificateSignatures,
+  ...dnsProviderSignatures,
   ...externalDnsSignatures,
   ...systemPodSignatures,
   ...addOnPodSignatures,

@@ -66,4 +66,16 @@ export const calicoPoolSignatures = signatures({ from: "Calico", causes: ["netwo
     confirm: "kubectl get ippools -o yaml",
     cures: { "make the entry in `ipPools` match that pool, or take it out and manage the pool by hand": "" },
   },
+  {
+    id: "network/ranges-clash",
+    says: [
+      "<the requested|provided> IP address … is not in a configured pool",
+      "the given pool ({range}) does not exist, or is not enabled",
+    ],
+    causes: ["sandbox-fails"],
+    message:
+      "the Pod's or its namespace's cni.projectcalico.org annotation asks for an address or a pool that no enabled IPPool has",
+    confirm: "kubectl get ippools.crd.projectcalico.org -o yaml",
+    cures: { "correct the annotation, or create that IPPool": "" },
+  },
 ]);

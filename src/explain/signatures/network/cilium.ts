@@ -6,6 +6,35 @@ const AGENT_LOG = "kubectl -n kube-system logs ds/cilium --previous | kubewhy ex
 
 export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-agent-fails", "probe-fails"] }, [
   {
+    id: "network/agent-not-running",
+    says: ["Unable to find all Cilium CRDs necessary within", "Still waiting for Cilium Operator to register"],
+    until: ["All Cilium CRDs have been found"],
+    message:
+      "cilium-operator, which makes the CRDs that the agent waits for, is not running: it is Pending, cannot reach the API server, or is of another release",
+    confirm: "kubectl -n kube-system get pods -l io.cilium/app=operator",
+    cures: {
+      "mend the operator's Pod; it needs a node whose taints it tolerates, and on a single node `operator.replicas=1`":
+        "",
+    },
+  },
+  {
+    id: "network/stale-bridge",
+    says: ["<setting up|creating> vxlan device: address already in use"],
+    message: "another VXLAN device has Cilium's UDP port 8472, usually flannel.1 of k3s or of an earlier network",
+    confirm: "ip -details link show type vxlan",
+    cures: {
+      "turn flannel off (k3s: --flannel-backend=none), and remove its device on each node":
+        "sudo ip link delete flannel.1",
+    },
+  },
+  {
+    id: "network/cilium-setting",
+    says: ["dial tcp <127.0.0.1|[::1]>:4245: connect: connection refused"],
+    causes: [],
+    message: "the hubble CLI calls Hubble Relay on localhost:4245, and no port-forward to it is running",
+    cures: { "start one, after `cilium hubble enable`": "cilium hubble port-forward" },
+  },
+  {
     id: "network/cilium-needs-api-address",
     summary: "Without kube-proxy, Cilium needs the API server's own address",
     says: ["Unable to contact k8s api-server"],

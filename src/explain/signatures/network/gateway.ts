@@ -113,4 +113,39 @@ export const gatewaySignatures = signatures({ from: "the Gateway's controller", 
         "",
     },
   },
+  {
+    id: "route/not-attached",
+    says: ["reason: NoReadyListeners", "There are no ready listeners for this parent ref"],
+    is: "unreachable",
+    confidence: "likely",
+    message: "the listener that the route attaches to is not ready, most often because its TLS Secret is missing",
+    confirm: "kubectl describe gateways -A | kubewhy explain",
+    cures: { "create the Secret of the listener's `certificateRefs`, in the Gateway's namespace": "" },
+  },
+  {
+    id: "route/no-controller",
+    says: ["no kind is registered for the type v1alpha2.TLSRouteList"],
+    message:
+      "this Cilium operator needs the experimental TLSRoute CRD even for HTTP, and it was not installed when the operator started",
+    cures: { "install that CRD, of the Gateway API version that Cilium asks for, and restart the operator": "" },
+  },
+  {
+    id: "route/no-controller",
+    says: ["Gateway API support requires <either |>kube-proxy-replacement"],
+    message: "Cilium's Gateway API stays off without its kube-proxy replacement",
+    cures: { "set `kubeProxyReplacement=true`, and restart the operator and the agents": "" },
+  },
+  {
+    id: "api/definition-refused",
+    says: [
+      "Installing experimental CRDs on top of standard channel CRDs is prohibited",
+      "All Gateway API CRDs must belong to the standard channel",
+    ],
+    causes: ["refused"],
+    message:
+      "the cluster has the Gateway API's standard CRDs, and this chart or manifest brings the experimental ones, which a policy keeps out",
+    cures: {
+      "turn off the chart's own Gateway API CRDs, or use the standard channel's; from 1.5 that has TLSRoute, as v1": "",
+    },
+  },
 ]);

@@ -178,4 +178,26 @@ export const istioStartSignatures = signatures({ from: "Istio", causes: ["unreac
       "load iptable_nat, xt_REDIRECT and xt_owner on the node, or mend the mesh's CNI plugin, and delete the Pod": "",
     },
   },
+  {
+    id: "network/mesh-not-ready",
+    says: ["no ztunnel connection"],
+    causes: ["sandbox-fails"],
+    message:
+      "the Pod's namespace is in ambient mode, and ztunnel is not running on its node, or is not connected to istio-cni there",
+    confirm: "kubectl get pods -A -o wide -l app=ztunnel",
+    cures: { "install ztunnel or mend its Pod, and let it tolerate that node's taints": "" },
+  },
+  {
+    id: "network/no-ipv6",
+    says: ["failed to start proxy: Bind([::1]:{port}"],
+    causes: ["probe-fails", "unreachable"],
+    message: "ztunnel listens on IPv6 too, and that is turned off on the node",
+    cures: { "set IPV6_ENABLED=false in ztunnel's environment": "" },
+  },
+  {
+    id: "network/mesh-install-stalls",
+    says: ["The Kubernetes version {version} is not supported by Istio {release}. The minimum"],
+    message: "this Istio is too new for Kubernetes {version}",
+    cures: { "install the Istio release whose support table lists the cluster's version, or upgrade the cluster": "" },
+  },
 ]);

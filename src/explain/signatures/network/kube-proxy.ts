@@ -254,4 +254,21 @@ export const kubeProxySignatures = signatures({ from: "kube-proxy", causes: ["po
     confirm: "sudo ss -lntup",
     cures: { "stop that program, or give the Service another `nodePort`": "" },
   },
+  {
+    id: "network/kube-proxy-fails",
+    says: ["listen tcp {address}:<10249|10256>: bind: address already in use"],
+    message:
+      "a second kube-proxy runs on this node: a systemd unit beside the DaemonSet, or that of k3s, MicroK8s or an earlier cluster",
+    confirm: "sudo ss -ltnp 'sport = :10256'",
+    cures: { "stop and disable the one that does not belong": "" },
+  },
+  {
+    id: "network/kube-proxy-fails",
+    says: ["kube-proxy[{pid}]: … invalid configuration: no configuration has been provided"],
+    message: "the kubeconfig that kube-proxy's `clientConnection` names is empty or has no current context",
+    cures: {
+      "set one in that file with `kubectl config use-context default --kubeconfig=FILE`, and copy it to the node again":
+        "",
+    },
+  },
 ]);

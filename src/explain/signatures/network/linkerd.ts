@@ -70,4 +70,56 @@ export const linkerdSignatures = signatures({ from: "Linkerd", causes: ["unreach
         "",
     },
   },
+  {
+    id: "api/missing-definition",
+    says: ["Linkerd CRDs must be installed first"],
+    causes: ["client-fails", "refused"],
+    message: "from 2.12, Linkerd's CRDs are installed in a step of their own, before the control plane",
+    cures: { "install them, and then run `linkerd install` again": "linkerd install --crds | kubectl apply -f -" },
+  },
+  {
+    id: "api/missing-definition",
+    says: ["The Gateway API CRDs must be installed prior to installing Linkerd"],
+    causes: ["client-fails", "refused"],
+    message: "Linkerd needs the Gateway API's CRDs, and no longer brings them",
+    cures: { "apply the Gateway API's standard-install.yaml of the version that it names, and install again": "" },
+  },
+  {
+    id: "network/mesh-not-ready",
+    says: ["configmaps linkerd-config not found"],
+    message:
+      "Linkerd's control plane is not installed in this cluster, or is in another namespace than the CLI looks in",
+    cures: {
+      "install it, piping the output into kubectl, after `linkerd install --crds`":
+        "linkerd install | kubectl apply -f -",
+    },
+  },
+  {
+    id: "network/mesh-init-fails",
+    says: ["proxy-init container must run as root user"],
+    causes: ["crash", "client-fails", "refused"],
+    message: "the nodes run Docker, under which Linkerd's init container can write its iptables rules only as root",
+    cures: { "install with `--set proxyInit.runAsRoot=true`, or use linkerd-cni": "" },
+  },
+  {
+    id: "network/mesh-init-fails",
+    says: [
+      "Failed to validate networking configuration. Please ensure iptables rules are rewriting traffic",
+      "Back-off restarting failed container linkerd-network-validator",
+    ],
+    causes: ["crash"],
+    message:
+      "linkerd-cni has not set up this Pod: it is not chained into the node's CNI config (Cilium removes it, and k3s keeps that elsewhere), or the Pod started before it",
+    cures: {
+      "with Cilium, set `cni.exclusive=false`; give linkerd-cni the node's real `destCNINetDir` and `destCNIBinDir`; then delete the Pod":
+        "",
+    },
+  },
+  {
+    id: "network/mesh-not-ready",
+    says: ["the Linkerd clusterNetworks … do not include <pod|svc>"],
+    message:
+      "the cluster's Pod or Service range is not in Linkerd's `clusterNetworks`, so its proxies take those addresses for outside ones",
+    cures: { "add the range to `clusterNetworks`, and upgrade the control plane": "" },
+  },
 ]);

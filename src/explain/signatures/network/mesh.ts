@@ -110,7 +110,7 @@ export const meshSignatures = signatures({ from: "Istio", causes: ["unreachable"
   },
   {
     id: "ingress/backend-without-tls",
-    says: ["TLS error: … WRONG_VERSION_NUMBER"],
+    says: ["<TLS error|TLS_error>: … WRONG_VERSION_NUMBER"],
     message:
       "Envoy speaks TLS to a peer that does not: the Pod has no sidecar, or a DestinationRule sets the wrong mode",
     cures: { "inject the sidecar, or set `tls.mode: DISABLE` for that host": "" },

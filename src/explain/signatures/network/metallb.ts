@@ -120,4 +120,39 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
       "something other than a speaker calls the speakers' port 7946, most often a Prometheus that scrapes every port",
     cures: { "have it scrape only the port `monitoring`": "" },
   },
+  {
+    id: "service/load-balancer-fails",
+    says: ["denied the request: resource must be created in {home} namespace"],
+    causes: ["refused"],
+    message: "MetalLB reads its pools and advertisements only in its own namespace, {home}",
+    cures: { "set `metadata.namespace: {home}`": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["new config not compatible with assigned IPs"],
+    message: "the new pools leave out an address that a Service still has, so MetalLB keeps its old configuration",
+    cures: {
+      "restart the controller, which gives such Services new addresses":
+        "kubectl -n metallb-system rollout restart deployment",
+    },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["service can not have both {annotation} and svc.Spec.LoadBalancerIP"],
+    message: "the Service asks for its address twice, with MetalLB's annotation and with `spec.loadBalancerIP`",
+    cures: { "remove `spec.loadBalancerIP`": "" },
+  },
+  {
+    id: "service/not-announced",
+    says: ["the interfaces specified by LB IP {address} doesn't exist in assigned node"],
+    message: "the L2Advertisement's `interfaces` names none that the announcing node has",
+    cures: { "list that node's interface there, or remove `interfaces`": "" },
+  },
+  {
+    id: "service/not-announced",
+    says: ["referencing non existing bfd profile"],
+    message:
+      "a BGPPeer names a BFDProfile that is not in MetalLB's namespace, so the speakers refuse the whole configuration",
+    cures: { "create the BFDProfile there, or remove `bfdProfile`": "" },
+  },
 ]);

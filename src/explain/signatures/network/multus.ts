@@ -92,4 +92,16 @@ export const multusSignatures = signatures({ from: "Multus", causes: ["sandbox-f
       "list it after the plugin that makes the interface, and give the list a `cniVersion` of 0.3.1 or later": "",
     },
   },
+  {
+    id: "network/bad-cni-config",
+    says: ["<Delegate add|error adding container to network> … missing network name"],
+    message: "the CNI config in the NetworkAttachmentDefinition has no `name`",
+    cures: { 'add "name" and "cniVersion" to the JSON in its `spec.config`': "" },
+  },
+  {
+    id: "network/agent-not-running",
+    says: ["error dialing DHCP daemon"],
+    message: "the network's `ipam` is dhcp, and the CNI plugins' DHCP daemon does not run on the node",
+    cures: { "run `/opt/cni/bin/dhcp daemon` on every node, as a service or a DaemonSet, or use whereabouts": "" },
+  },
 ]);

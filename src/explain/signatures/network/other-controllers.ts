@@ -71,4 +71,36 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
     message: "the controller's subscription, resource group or name of the Application Gateway is wrong",
     cures: { "correct `appgw.subscriptionId`, `appgw.resourceGroup` and `appgw.name` in its values": "" },
   },
+  {
+    id: "ingress/path-refused",
+    says: ["paths … must not have empty segments"],
+    from: "Kong",
+    message: "an Ingress's path has two slashes in a row, and Kong refuses its whole configuration for it",
+    cures: { "correct that path; an empty variable in a template often leaves them": "" },
+  },
+  {
+    id: "ingress/annotation-refused",
+    says: ["<invalid declarative configuration|declarative config is invalid|failed posting new config to /config>"],
+    unless: ["must not have empty segments"],
+    from: "Kong",
+    message:
+      "one object, most often a KongPlugin whose `config` does not fit the plugin's schema, makes Kong refuse its whole configuration",
+    confirm: "kubectl get events -A --field-selector reason=KongConfigurationApplyFailed",
+    cures: {
+      "correct the field that the message names, and turn on the controller's admission webhook, which refuses such objects at once":
+        "",
+    },
+  },
+  {
+    id: "route/missing-certificate",
+    says: [
+      "TLS Secret {secret} is invalid: Secret not found",
+      "TLS Secret {secret} certificate delegation not permitted",
+    ],
+    from: "Contour",
+    message: "the TLS Secret {secret} is not in the HTTPProxy's namespace, or is not of type kubernetes.io/tls",
+    cures: {
+      "create it there with `kubectl create secret tls`; for another namespace's, add a TLSCertificateDelegation": "",
+    },
+  },
 ]);

@@ -153,4 +153,35 @@ export const traefikSignatures = signatures({ from: "Traefik", causes: ["unreach
     confirm: "kubectl get endpoints {-n}",
     cures: { "make the selector match the Pods' labels, or mend their readiness": "" },
   },
+  {
+    id: "certificate/resolver-missing",
+    says: ["ACME challenge not specified, please select"],
+    causes: ["no-certificate"],
+    message: "Traefik's certificate resolver has no challenge set",
+    cures: { "add `httpChallenge.entryPoint`, `tlsChallenge` or `dnsChallenge.provider` to its `acme` settings": "" },
+  },
+  {
+    id: "certificate/challenge-fails",
+    says: ["cannot get ACME client {provider}: some credentials information are missing"],
+    causes: ["no-certificate"],
+    message: "Traefik's Pod lacks the environment variables with the credentials for {provider}",
+    cures: { "set those that the message lists from a Secret, in the chart's `env`": "" },
+  },
+  {
+    id: "ingress/bad-rule",
+    says: ["has HostSNI matcher, but no TLS on router"],
+    message: "a TCP route can tell hosts apart only by TLS, and this one has no `tls`",
+    cures: {
+      "add `tls` (with `passthrough: true` if the backend ends it), or match HostSNI(`*`) on an entry point of its own":
+        "",
+    },
+  },
+  {
+    id: "ingress/auth-fails",
+    says: ["found {count} elements for secret {secret}, must be single element exactly"],
+    message: "the basicAuth Secret {secret} has {count} keys, and Traefik wants one with htpasswd lines",
+    cures: {
+      "keep only the key `users`, or make it of type kubernetes.io/basic-auth with `username` and `password`": "",
+    },
+  },
 ]);

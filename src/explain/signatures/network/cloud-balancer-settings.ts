@@ -1,0 +1,72 @@
+import { signatures } from "../../signature.ts";
+
+/** What Google's, Azure's and OpenStack's load balancers refuse in a certificate, a network or an identity. */
+export const cloudBalancerSettingSignatures = signatures({ from: "the controller", causes: ["unreachable"] }, [
+  {
+    id: "ingress/needs-node-port",
+    says: ["Invalid value for field namedPorts[{index}].port: 0"],
+    message:
+      "an Ingress of this cluster sends to a ClusterIP Service, which has no node port; the error shows on every Ingress",
+    cures: {
+      "make each backend Service `type: NodePort`, or annotate it for network endpoint groups (cloud.google.com/neg)":
+        "",
+    },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["/sslCertificates/{certificate} was not found"],
+    message:
+      "the Google certificate {certificate} that the Ingress names does not exist: its ManagedCertificate was deleted or is not provisioned yet, or `pre-shared-cert` is out of date",
+    confirm: "gcloud compute ssl-certificates list",
+    cures: {
+      "name an existing one, or remove the annotation ingress.gcp.kubernetes.io/pre-shared-cert, which the controller writes again":
+        "",
+    },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["<sslCertificateKeyTooLarge|The SSL key is too large|sslCertificateUnsupportedKeyType>"],
+    message: "Google's load balancer does not take the TLS Secret's type or size of key",
+    cures: { "issue the certificate again with an RSA-2048 or ECDSA P-256 key": "" },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["The SSL <certificate|key> could not be parsed"],
+    message:
+      "the TLS Secret is empty or not PEM: it is a placeholder that is not filled yet, is encoded in base64 twice, or has an encrypted key",
+    cures: { "make it with `kubectl create secret tls`, from PEM files and a key without a passphrase": "" },
+  },
+  {
+    id: "cloud/no-permission",
+    says: [
+      "Unexpected ARM status code on GET existing App Gateway config: 403",
+      "Unexpected status code 403 while performing a GET on Application Gateway",
+    ],
+    causes: ["crash", "unreachable"],
+    message:
+      "the controller's Azure identity is not bound to its Pod, or lacks Contributor on the Application Gateway and Reader on its resource group",
+    cures: { "give the identity those roles, and name its client id in `armAuth`, with workload identity": "" },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["ApplicationGatewayKeyVaultSecret<AccessDenied|Exception>"],
+    message:
+      "the Application Gateway's own identity may not read its certificate in Key Vault, or the vault's firewall keeps it out",
+    cures: { "give that identity the role Key Vault Secrets User, and allow the gateway's subnet": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["error creating loadbalancer … Resource not found"],
+    message:
+      "OpenStack does not know the `subnet-id` of cloud.conf, which is often the network's id instead; otherwise the cloud has no Octavia",
+    confirm: "openstack subnet list; openstack loadbalancer list",
+    cures: { "set `subnet-id` under [LoadBalancer] to the id of the nodes' subnet": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["External network {network} is not reachable from subnet"],
+    message:
+      "no OpenStack router joins the load balancer's subnet to the external network, so it can have no floating IP",
+    cures: { "add the subnet to a router whose gateway is that network, or ask for an internal load balancer": "" },
+  },
+]);
