@@ -6,6 +6,7 @@ import { awsAnnotationSignatures } from "./aws-annotations.ts";
 import { awsIdentitySignatures } from "./aws-identity.ts";
 import { awsLoadBalancerSignatures } from "./aws-load-balancers.ts";
 import { backendSignatures } from "./backends.ts";
+import { behindProxySignatures } from "./behind-proxy.ts";
 import { browserSignatures } from "./browsers.ts";
 import { calicoSignatures } from "./calico.ts";
 import { calicoPoolSignatures } from "./calico-pools.ts";
@@ -107,6 +108,7 @@ export const networkSignatures: readonly Signature[] = [
   ...plainOrTlsSignatures,
   ...backendSignatures,
   ...gatewayErrorSignatures,
+  ...behindProxySignatures,
   ...browserSignatures,
   ...otherControllerSignatures,
   ...istioStartSignatures,

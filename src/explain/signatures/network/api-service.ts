@@ -157,7 +157,7 @@ export const apiServiceSignatures = signatures({ from: "the Pod" }, [
     says: [
       `<Get|Post|Put> https://${API_SERVICE}:443/<api|apis|version|openapi> … dial tcp {peer}:443: i/o timeout`,
       "<Unable to connect to the server|couldn't get current server API group list|Kubernetes cluster unreachable> … dial tcp <10.96.0.1|10.43.0.1|10.100.0.1|172.20.0.1|10.233.0.1|10.152.183.1>:443: i/o timeout",
-      `dial tcp ${API_SERVICE}:443: <i/o timeout|connect: connection timed out|getsockopt>`,
+      `dial tcp ${API_SERVICE}:443: <i/o timeout|connect: connection timed out|getsockopt: connection timed out|getsockopt: operation timed out>`,
       `https://${API_SERVICE}<:443|>/<api|version> … <Client.Timeout exceeded|context deadline exceeded|TLS handshake timeout>`,
       `connect to ${API_SERVICE} port 443 … timed out`,
       "https://[{address}]:443/api … :443: <i/o timeout|connect: no route to host>",
@@ -276,7 +276,7 @@ export const apiServiceSignatures = signatures({ from: "the Pod" }, [
   },
   {
     id: "network/api-service-unreachable",
-    says: [`dial tcp ${API_SERVICE}:443: connect: network is unreachable`],
+    says: [`dial tcp ${API_SERVICE}:443: <connect|getsockopt>: network is unreachable`],
     is: "pod-traffic-broken",
     confidence: "likely",
     message: "the node has no default route, so a call to a cluster IP fails before kube-proxy's rules can redirect it",

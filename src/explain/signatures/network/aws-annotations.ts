@@ -121,4 +121,34 @@ export const awsAnnotationSignatures = signatures({ from: "the controller", caus
         "",
     },
   },
+  {
+    id: "service/load-balancer-fails",
+    says: ["ValidationError: Instance ID {target} is not valid", "The following targets are not valid instances"],
+    when: ["<targetGroupBinding|registering targets|RegisterTargets>"],
+    message: "the TargetGroupBinding registers Pods' addresses, and its target group is of type `instance`",
+    cures: {
+      "make the target group again with type `ip`, or set the binding's `targetType: instance` with a NodePort Service":
+        "",
+    },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["target groups cannot be associated with more than one load balancer"],
+    message:
+      "the target group still belongs to another load balancer, often the old one of an Ingress whose scheme or name was changed",
+    cures: { "take it out of that load balancer's listeners, or give the Ingress a target group of its own": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["A rule can only have {count} condition values"],
+    message:
+      "an ALB rule takes {count} values in all, and the host, the path and the `conditions` annotation have more together",
+    cures: { "spread them over several rules": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["invalid ingress group: groupName must"],
+    message: "the `group.name` annotation is not a valid name",
+    cures: { "use up to 63 lower-case letters, digits, dashes and dots": "" },
+  },
 ]);

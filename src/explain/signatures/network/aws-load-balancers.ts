@@ -82,6 +82,16 @@ export const awsLoadBalancerSignatures = signatures({ from: "the controller", ca
       "make it `type: NodePort`, or target the Pods: `alb.ingress.kubernetes.io/target-type: ip` on AWS, `cloud.google.com/neg: '{\"ingress\": true}'` on GKE":
         "",
     },
+    cases: [
+      {
+        when: ["<kong|ingress-nginx|nginx-ingress|nginx ingress|traefik|contour|haproxy> … expected NodePort"],
+        message: "GKE's own controller has taken an Ingress that was meant for another, because it names no class",
+        cures: {
+          "set `ingressClassName`, and for GKE also the annotation kubernetes.io/ingress.class, to the other controller's":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "ingress/controller-without-metadata",

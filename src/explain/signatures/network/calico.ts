@@ -302,4 +302,14 @@ export const calicoSignatures = signatures({ from: "Calico", causes: ["network-a
     confirm: "sudo ss -lntp 'sport = :179'",
     cures: { "stop that program, or set another `listenPort` in the BGPConfiguration": "" },
   },
+  {
+    id: "network/calico-token",
+    says: ["Connection to the datastore is unauthorized"],
+    message:
+      "the API server refuses calico-node's ServiceAccount token: the control planes sign with different keys, the key was replaced, or the nodes' clocks differ",
+    cures: {
+      "give every API server and controller manager the same service-account key pair, synchronise the clocks, and delete the calico-node Pods":
+        "",
+    },
+  },
 ]);

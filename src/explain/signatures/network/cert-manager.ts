@@ -105,7 +105,7 @@ export const certManagerSignatures = signatures({ from: "cert-manager", causes: 
   {
     id: "certificate/account-refused",
     says: [
-      "<No order for ID|No order found for account ID|acme:error:accountDoesNotExist|Account is not valid, has status|No such authorization|Expired authorization>",
+      "<No order for ID|No order found for account ID|acme:error:accountDoesNotExist|Account is not valid, has status|No such authorization|No such challenge|Expired authorization>",
     ],
     when: ["acme"],
     message:

@@ -53,9 +53,11 @@ export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-a
     summary: "The kernel lacks what Cilium needs",
     says: [
       "<kernel version: NOT OK|minimal supported kernel version is|BPF system config check: NOT OK|requirements failed: Require support for|Require support for bpf|BPF NodePort's external facing device could not|BPF host reachable services for UDP needs kernel>",
-      "<failed to create netlink handle|while creating netlink handle|error while initializing daemon|Unable to initialize local node> … protocol not supported",
+      "<failed to create netlink handle|while creating netlink handle|error while initializing daemon|Unable to initialize local node|Error while creating daemon> … protocol not supported",
+      "clsact qdisc for interface {link}: <no such file or directory|operation not supported>",
+      "tc qdisc replace dev cilium_{link} clsact … RTNETLINK answers: <Operation not supported|No such file>",
     ],
-    message: "the node's kernel is too old for this Cilium, or was built without an eBPF or XFRM option that it needs",
+    message: "the node's kernel lacks an eBPF, XFRM or traffic-control module that Cilium needs, or is too old for it",
     confirm: "uname -r",
     cures: {
       "run a kernel that meets that Cilium's system requirements (on a Raspberry Pi, with linux-modules-extra-raspi), or an older Cilium":
@@ -267,5 +269,12 @@ export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-a
     cures: {
       "open TCP 4244 between the nodes, check CoreDNS, and set the chart's `hubble.peerService.clusterDomain`": "",
     },
+  },
+  {
+    id: "service/not-announced",
+    says: ["failed to open ARP socket: no IPv4 address available for interface"],
+    causes: ["unreachable"],
+    message: "the L2 announcement policy selects an interface that has no IPv4 address on the node",
+    cures: { "give the node an address on it, or narrow the policy's `interfaces`": "" },
   },
 ]);

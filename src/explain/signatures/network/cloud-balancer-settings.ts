@@ -69,4 +69,21 @@ export const cloudBalancerSettingSignatures = signatures({ from: "the controller
       "no OpenStack router joins the load balancer's subnet to the external network, so it can have no floating IP",
     cures: { "add the subnet to a router whose gateway is that network, or ask for an internal load balancer": "" },
   },
+  {
+    id: "service/load-balancer-fails",
+    says: ["use private ip: missing network id"],
+    message:
+      "the Service asks for `use-private-ip`, and Hetzner's cloud controller has not been given the private network",
+    cures: { "set HCLOUD_NETWORK on the controller (the chart's `networking.enabled`), or remove the annotation": "" },
+  },
+  {
+    id: "network/wrong-interface",
+    says: ["failed to get node address from cloud provider that matches ip: {address}"],
+    causes: ["pending", "unreachable"],
+    message:
+      "the kubelet's --node-ip, {address}, is not an address that the cloud controller knows for the machine, usually because it has not been told of the private network",
+    cures: {
+      "give the controller that network (on Hetzner, HCLOUD_NETWORK), or use an address that the cloud reports": "",
+    },
+  },
 ]);

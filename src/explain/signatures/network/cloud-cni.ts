@@ -184,4 +184,14 @@ export const cloudCniSignatures = signatures({ from: "the network plugin", cause
         "",
     },
   },
+  {
+    id: "network/windows-host-network",
+    says: ["pod does not have label vpc.amazonaws.com/PrivateIPv4Address"],
+    message:
+      "EKS gives no address to this Windows Pod: Windows IPAM is not turned on, or the Pod lacks the `nodeSelector` for Windows",
+    cures: {
+      'set `enable-windows-ipam: "true"` in the ConfigMap amazon-vpc-cni, attach AmazonEKSVPCResourceController to the cluster\'s role, and select kubernetes.io/os: windows':
+        "",
+    },
+  },
 ]);

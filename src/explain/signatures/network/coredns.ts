@@ -16,6 +16,17 @@ export const corednsSignatures = signatures({ from: "CoreDNS", causes: ["dns-fai
       "or name a real upstream in the Corefile (`forward . 1.1.1.1`); do not just remove the loop plugin":
         EDIT_COREFILE,
     },
+    cases: [
+      {
+        when: ["-> 169.254.{address}:53) detected"],
+        message:
+          "NodeLocal DNSCache forwards to itself: the node's resolv.conf, from which it takes its upstreams, lists the cache's own address",
+        cures: {
+          "give it real upstream servers (in Kubespray, `upstream_dns_servers`), and restart its Pods; do not just remove the loop plugin":
+            "",
+        },
+      },
+    ],
   },
   {
     id: "dns/coredns-fails",

@@ -86,7 +86,7 @@ export const dnsChallengeSignatures = signatures({ from: "cert-manager", causes:
       "User system:serviceaccount:{account} cannot create resource {solver} in API group {group} at the cluster scope",
     ],
     derive: ({ found: { account = "", group = "" } }) =>
-      account.endsWith("cert-manager") && !group.endsWith(".k8s.io") ? {} : undefined,
+      /cert-manager(?:-controller)?$/.test(account) && !group.endsWith(".k8s.io") ? {} : undefined,
     confidence: "certain",
     message:
       "the DNS webhook's chart has given its rights to another ServiceAccount than cert-manager's, {account}; otherwise its `groupName` is not the issuer's, {group}",

@@ -43,8 +43,7 @@ export const dnsProviderSignatures = signatures({ from: "external-dns", causes: 
     says: ["<RFC2136|AXFR|dns.Client.Exchange> … illegal base64 data at input byte"],
     message: "the TSIG secret is not base64: it is a placeholder or a plain password",
     cures: {
-      "give --rfc2136-tsig-secret the `secret` of the server's key as it stands; Windows DNS needs --rfc2136-gss-tsig instead":
-        "",
+      "copy it from the server's key file as it stands; Windows DNS has no such keys, and needs GSS-TSIG": "",
     },
   },
   {

@@ -51,7 +51,7 @@ export const externalDnsSignatures = signatures({ from: "external-dns", causes: 
     id,
     says: [
       "failed to sync cache: timed out waiting for the condition",
-      "failed to sync *<v1|v1beta1|v1alpha1>.{kind}: <context deadline exceeded|timed out waiting for the condition>",
+      "failed to sync *<v1|v1beta1|v1alpha1|v1alpha2|v1alpha3>.{kind}<:| after 1m0s:> <context deadline exceeded|timed out waiting for the condition>",
     ],
     causes: ["crash"],
     message:
@@ -69,6 +69,13 @@ export const externalDnsSignatures = signatures({ from: "external-dns", causes: 
         cures: {
           "allow egress to those addresses and their port with an `ipBlock`, and to DNS and the provider's API": "",
         },
+      },
+      {
+        when: ["failed to sync *<v1alpha2|v1alpha3>."],
+        message:
+          "a --source of external-dns needs the CRD of {kind|its kind}, which is not installed in that version; otherwise its ClusterRole lacks that resource",
+        confirm: "kubectl api-resources | grep -E 'gateway|istio'",
+        cures: { "take that source out, or install its CRD and allow it in the ClusterRole": "" },
       },
     ],
   },

@@ -304,4 +304,11 @@ export const ingressNginxSignatures = signatures({ from: "ingress-nginx", causes
     message: "a TLS Secret of the controller holds no PEM certificate: it is empty, in DER, or encoded in base64 twice",
     cures: { "make it again from the PEM files": "kubectl create secret tls NAME --cert=tls.crt --key=tls.key {-n}" },
   },
+  {
+    id: "ingress/path-refused",
+    says: ["the rewritten URI has a zero length"],
+    causes: ["unreachable"],
+    message: "`rewrite-target` is only a capture group, which is empty for this request or is not in the path",
+    cures: { "begin the target with a slash (`/$2`), and give the path that group: /app(/|$)(.*)": "" },
+  },
 ]);

@@ -116,4 +116,26 @@ export const issuerSettingSignatures = signatures({ from: "cert-manager", causes
       "the cluster's policy {policy} refuses the Pod or Ingress that cert-manager makes for the HTTP-01 challenge",
     cures: { "add what it demands in the solver's `podTemplate` or `ingressTemplate`": "" },
   },
+  {
+    id: "certificate/secret-elsewhere",
+    says: [
+      "<Error presenting challenge|unable to get secret> … secrets {secret} is forbidden: User {account} cannot get resource secrets",
+    ],
+    confidence: "certain",
+    message:
+      "the DNS webhook may not read the Secret {secret}: its chart allows only certain names in its own namespace, and a namespaced Issuer makes it look in the Certificate's",
+    cures: {
+      "use a ClusterIssuer with the Secret in cert-manager's namespace under the name that the chart allows, or bind a Role that may get that Secret to the webhook's ServiceAccount":
+        "",
+    },
+  },
+  {
+    id: "certificate/challenge-fails",
+    says: ["Error presenting challenge: … Identity not found"],
+    message: "the solver's `managedIdentity.clientID` names an identity that cert-manager's Pod does not have",
+    cures: {
+      "label the Pod and its ServiceAccount azure.workload.identity/use, and add a federated credential for that ServiceAccount":
+        "",
+    },
+  },
 ]);

@@ -61,10 +61,28 @@ export const istioConfigSignatures = signatures({ from: "Istio", causes: ["refus
     cures: { "map the Service's port to a `targetPort` above 1023, such as 8080 or 8443": "" },
   },
   {
+    id: "network/mesh-reference",
+    says: ["[IST0104]", "[IST0162]"],
+    severity: "warning",
+    message:
+      "the Gateway listens on a port that the Service of the gateway Pods does not have, so nothing outside reaches it",
+    cures: { "add the port to that Service, or use one that it has": "" },
+  },
+  {
     id: "network/mesh-protocol",
     says: ["[IST0118]"],
     severity: "warning",
     message: "Istio takes a port's protocol from its name or `appProtocol`, and has to guess for this one",
     cures: { "name it http, http2, grpc, tls or tcp, with any suffix after a dash": "" },
+  },
+  {
+    id: "ingress/backend-closes",
+    says: ["503 UC upstream_reset_before_response_started"],
+    message:
+      "the program closes a connection that Envoy is still using, most often because its keep-alive timeout is shorter than Envoy's; if every request fails, the port's protocol is wrong",
+    cures: {
+      "raise the program's keep-alive timeout, or lower `connectionPool.http.idleTimeout` in a DestinationRule; check the port's name":
+        "",
+    },
   },
 ]);

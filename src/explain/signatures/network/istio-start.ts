@@ -120,9 +120,10 @@ export const istioStartSignatures = signatures({ from: "Istio", causes: ["unreac
   {
     id: "network/mesh-install-stalls",
     from: "istioctl",
-    says: ["no <running|ready> Istio pods in {place}"],
+    says: ["no <running|ready> Istio pods in {place}", "unable to find any Istiod instances"],
     causes: ["client-fails"],
-    message: "istioctl finds no istiod in {place}: Istio is not installed there yet, or its Pod does not run",
+    message:
+      "istioctl finds no istiod in {place|the namespace where it looks}: Istio is not installed there yet, or its Pod does not run",
     cures: { "install it, or name its namespace with -i": "istioctl install" },
   },
   {

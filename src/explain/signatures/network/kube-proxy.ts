@@ -271,4 +271,11 @@ export const kubeProxySignatures = signatures({ from: "kube-proxy", causes: ["po
         "",
     },
   },
+  {
+    id: "network/kube-proxy-fails",
+    says: ["can't set sysctl {setting}: open … <read-only file system|permission denied>"],
+    message:
+      "kube-proxy may not write to /proc/sys: the node is an LXC or Docker container without privileges, or kube-proxy's own container is not privileged",
+    cures: { "run it privileged, with /proc and /sys writable, or set {setting} on the host beforehand": "" },
+  },
 ]);

@@ -155,4 +155,15 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
       "a BGPPeer names a BFDProfile that is not in MetalLB's namespace, so the speakers refuse the whole configuration",
     cures: { "create the BFDProfile there, or remove `bfdProfile`": "" },
   },
+  {
+    id: "service/not-announced",
+    says: ["arping … Received 0 response(s)", "arping … 0 packets received, 100% unanswered"],
+    when: ["metallb"],
+    is: "unreachable",
+    confidence: "likely",
+    message:
+      "no speaker answers ARP for the address, most often because no L2Advertisement covers its pool; otherwise the Service has no ready endpoints, or the only nodes are labelled exclude-from-external-load-balancers",
+    confirm: "kubectl get l2advertisements -A",
+    cures: { "create an L2Advertisement in MetalLB's namespace": "" },
+  },
 ]);

@@ -103,4 +103,22 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
       "create it there with `kubectl create secret tls`; for another namespace's, add a TLSCertificateDelegation": "",
     },
   },
+  {
+    id: "service/no-answer",
+    says: ["failed to dial to edge with quic: timeout"],
+    from: "cloudflared",
+    until: ["Registered tunnel connection"],
+    message: "cloudflared cannot reach Cloudflare over QUIC: a firewall or NetworkPolicy drops outgoing UDP 7844",
+    cures: { "allow it, or run with `--protocol http2`, which uses TCP 7844": "" },
+  },
+  {
+    id: "cloud/no-permission",
+    says: ["requested tags [{tag}] are invalid or not permitted"],
+    from: "Tailscale",
+    message: "the operator's OAuth client does not own {tag} in the tailnet's policy",
+    cures: {
+      "in `tagOwners`, define tag:k8s-operator and make it the owner of tag:k8s, and give the OAuth client the former":
+        "",
+    },
+  },
 ]);

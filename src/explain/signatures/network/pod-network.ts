@@ -7,7 +7,7 @@ const ADD_ON = "<kube-flannel-|calico-node-|cilium-|weave-net-|canal->{suffix}";
 const NO_ADD_ON =
   "{node|the node} has no Pod network, because no network add-on is installed: kubeadm brings none, and until one runs the node is NotReady and CoreDNS Pending";
 const NO_CONFIG =
-  "<cni plugin not initialized|cni config uninitialized|NetworkPluginNotReady|no network config found in /etc/cni/net.d|No networks found in /etc/cni/net.d|no valid networks found in /etc/cni/net.d|No CNI configuration file in|Missing CNI default network|container runtime network not ready|network plugin is not ready|failed to load cni config>";
+  "<cni plugin not initialized|cni config uninitialized|cni config unintialized|NetworkPluginNotReady|no network config found in /etc/cni/net.d|No networks found in /etc/cni/net.d|no valid networks found in /etc/cni/net.d|No CNI configuration file in|Missing CNI default network|container runtime network not ready|network plugin is not ready|failed to load cni config>";
 
 /** Whether nodes have a Pod network at all, and whether traffic crosses it. */
 export const podNetworkSignatures = signatures({ from: "the network plugin", causes: ["network-agent-fails"] }, [

@@ -274,4 +274,19 @@ export const sandboxSignatures = signatures({ from: "the network plugin", causes
     confirm: "kubectl get pods -A -o wide | grep ovnkube",
     cures: { "restart the node's ovnkube-node Pod, and check that the nodes reach each other on UDP 6081": "" },
   },
+  {
+    id: "network/windows-host-network",
+    says: ["Error response from daemon: network host not found"],
+    message: "Docker on this Windows node has no network called `host`, which Pods with `hostNetwork` need",
+    cures: { "create it on the node": "docker network create -d nat host" },
+  },
+  {
+    id: "network/windows-host-network",
+    says: ["Unable to find HNS Network specified"],
+    causes: ["pod-traffic-broken"],
+    message:
+      "the Windows network that kube-proxy is told to use does not exist: the CNI add-on has not made it yet, or calls it otherwise",
+    confirm: "Get-HnsNetwork",
+    cures: { "start the add-on first, and give kube-proxy's --network-name the name that is listed": "" },
+  },
 ]);

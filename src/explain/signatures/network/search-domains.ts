@@ -6,7 +6,7 @@ const CURES = {
     "",
 };
 const WELL_KNOWN =
-  /(?:^|\.)(?:github(?:usercontent)?\.com|github\.io|letsencrypt\.org|google(?:apis)?\.com|cloudflare\.com|docker\.io|amazonaws\.com|grafana\.com|gitlab\.com|golang\.org|rancher\.(?:io|com)|quay\.io|ghcr\.io|pypi\.org|npmjs\.org)$/;
+  /(?:^|\.)(?:github(?:usercontent)?\.com|github\.io|letsencrypt\.org|google(?:apis)?\.com|cloudflare\.com|docker\.io|amazonaws\.com|grafana\.com|gitlab\.com|golang\.org|rancher\.(?:io|com)|quay\.io|ghcr\.io|pypi\.org|npmjs\.org|tailscale\.com)$/;
 
 /** A search domain that Pods inherit from their node answers for names outside the cluster. */
 export const searchDomainSignatures = signatures({ from: "the Pod", causes: ["dns-fails", "app-fails"] }, [
@@ -33,6 +33,15 @@ export const searchDomainSignatures = signatures({ from: "the Pod", causes: ["dn
     derive: named(WELL_KNOWN),
     message:
       "your own ingress answers for {name}: with ndots:5 the Pod first tries it under the node's search domain, which has a wildcard record",
+    confirm: "cat /etc/resolv.conf",
+    cures: CURES,
+  },
+  {
+    id: "dns/search-domain-catches",
+    says: ["<Get|Post> https://{name}/ … remote error: tls: unrecognized name"],
+    derive: named(WELL_KNOWN),
+    message:
+      "another server answers for {name}, most often because with ndots:5 the Pod first tries it under the node's search domain, which has a wildcard record",
     confirm: "cat /etc/resolv.conf",
     cures: CURES,
   },

@@ -184,4 +184,14 @@ export const traefikSignatures = signatures({ from: "Traefik", causes: ["unreach
       "keep only the key `users`, or make it of type kubernetes.io/basic-auth with `username` and `password`": "",
     },
   },
+  {
+    id: "ingress/missing-middleware",
+    says: ["plugin: unknown plugin type: {plugin}", "Plugins are disabled because an error has occurred"],
+    message:
+      "Traefik has not loaded the plugin[[ {plugin}]]: it is not under `experimental.plugins` by that name, or its download at start failed",
+    cures: {
+      "declare it there with `moduleName` and `version`, let the Pod reach plugins.traefik.io and write /plugins-storage, and restart it":
+        "",
+    },
+  },
 ]);
