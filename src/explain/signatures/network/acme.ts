@@ -207,6 +207,13 @@ export const acmeSignatures = signatures({ from: "cert-manager", causes: ["no-ce
       "point its A and AAAA records at the ingress and open port 80, or mend the DNS-01 record; then retry":
         "cmctl renew CERTIFICATE {-n}",
     },
+    cases: [
+      {
+        when: ["acme:error:connection: <2001|2400|2600|2604|2a00|2a01|2a02|2a03>:"],
+        message: "the CA tries the domain's AAAA record first, and the ingress does not answer at that IPv6 address",
+        cures: { "remove the AAAA record, or serve port 80 there too; then retry": "cmctl renew CERTIFICATE {-n}" },
+      },
+    ],
   },
   {
     id,

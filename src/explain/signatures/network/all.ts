@@ -17,6 +17,7 @@ import { ciliumSignatures } from "./cilium.ts";
 import { cloudBalancerSettingSignatures } from "./cloud-balancer-settings.ts";
 import { cloudCniSignatures } from "./cloud-cni.ts";
 import { cniFileSignatures } from "./cni-files.ts";
+import { consulSignatures } from "./consul.ts";
 import { corednsSignatures } from "./coredns.ts";
 import { corefileSignatures } from "./corefile.ts";
 import { dnsSignatures } from "./dns.ts";
@@ -28,6 +29,7 @@ import { flannelSignatures } from "./flannel.ts";
 import { flanneldSignatures } from "./flanneld.ts";
 import { gatewaySignatures } from "./gateway.ts";
 import { gatewayErrorSignatures } from "./gateway-errors.ts";
+import { hostManagerSignatures } from "./host-managers.ts";
 import { ingressSignatures } from "./ingress.ts";
 import { ingressNginxSignatures } from "./ingress-nginx.ts";
 import { ingressNginxStartSignatures } from "./ingress-nginx-start.ts";
@@ -69,6 +71,7 @@ export const networkSignatures: readonly Signature[] = [
   ...flannelSignatures,
   ...flanneldSignatures,
   ...nodeLinkSignatures,
+  ...hostManagerSignatures,
   ...calicoSignatures,
   ...calicoPoolSignatures,
   ...calicoProbeSignatures,
@@ -115,6 +118,7 @@ export const networkSignatures: readonly Signature[] = [
   ...istioConfigSignatures,
   ...istioTrustSignatures,
   ...meshSignatures,
+  ...consulSignatures,
   ...linkerdSignatures,
   ...kubeProxySignatures,
   ...wrongAddressSignatures,

@@ -151,4 +151,11 @@ export const awsAnnotationSignatures = signatures({ from: "the controller", caus
     message: "the `group.name` annotation is not a valid name",
     cures: { "use up to 63 lower-case letters, digits, dashes and dots": "" },
   },
+  {
+    id: "service/load-balancer-fails",
+    says: ["Actions of type authenticate-{kind} are supported only on HTTPS listeners"],
+    message:
+      "the Ingress asks for a login, which the load balancer does only on HTTPS, and it has an HTTP listener that does not redirect",
+    cures: { "give it a certificate, and add alb.ingress.kubernetes.io/ssl-redirect or listen on HTTPS only": "" },
+  },
 ]);

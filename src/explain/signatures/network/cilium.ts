@@ -277,4 +277,15 @@ export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-a
     message: "the L2 announcement policy selects an interface that has no IPv4 address on the node",
     cures: { "give the node an address on it, or narrow the policy's `interfaces`": "" },
   },
+  {
+    id: "network/cilium-setting",
+    says: ["unable to apply caps"],
+    when: ["<clean-cilium-state|cilium-agent>"],
+    confidence: "certain",
+    message: "Cilium asks for the SYS_MODULE capability, which Talos and nodes inside containers do not grant",
+    cures: {
+      "leave it out of `securityContext.capabilities.ciliumAgent` and `cleanCiliumState`, and load the modules on the node":
+        "",
+    },
+  },
 ]);

@@ -86,4 +86,34 @@ export const cloudBalancerSettingSignatures = signatures({ from: "the controller
       "give the controller that network (on Hetzner, HCLOUD_NETWORK), or use an address that the cloud reports": "",
     },
   },
+  {
+    id: "service/load-balancer-fails",
+    says: ["Invalid value for field address: {address}. Must be a match of regex"],
+    message: "the annotation takes the name of a reserved address, and holds {address}",
+    confirm: "gcloud compute addresses list",
+    cures: { "write the address's name there": "" },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["load balancer syncing routine: resource name may not be empty"],
+    confidence: "certain",
+    message: "an entry of the Ingress's `tls` has no `secretName`, which GKE's controller needs",
+    cures: { "name a Secret there; with a pre-shared or managed certificate, remove `tls`": "" },
+  },
+  {
+    id: "certificate/name-refused",
+    says: ["<FailedCaaForbidden|FAILED_CAA_FORBIDDEN>"],
+    causes: ["no-certificate"],
+    message: "a CAA record of the domain does not allow the CAs of Google's managed certificates",
+    cures: { "add CAA records for pki.goog and letsencrypt.org, and create the ManagedCertificate again": "" },
+  },
+  {
+    id: "service/load-balancer-fails",
+    says: ["Use of external IPs is denied by admission control"],
+    from: "the API server",
+    causes: ["refused"],
+    message:
+      "the cluster forbids `externalIPs` (DenyServiceExternalIPs, on by default on GKE), with which a Service could take over others' traffic",
+    cures: { "remove them, and use a LoadBalancer Service with a reserved address": "" },
+  },
 ]);

@@ -194,4 +194,13 @@ export const cloudCniSignatures = signatures({ from: "the network plugin", cause
         "",
     },
   },
+  {
+    id: "network/agent-not-running",
+    says: ["add cmd: failed to setup network policy"],
+    causes: ["sandbox-fails"],
+    message:
+      "the VPC CNI waits for its network policy agent, and aws-eks-nodeagent is missing from aws-node, does not run, or is of another version",
+    confirm: "kubectl -n kube-system logs daemonset/aws-node -c aws-eks-nodeagent",
+    cures: { "install the whole vpc-cni add-on or manifest of one version, rather than changing its image alone": "" },
+  },
 ]);

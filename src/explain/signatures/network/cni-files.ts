@@ -139,7 +139,11 @@ export const cniFileSignatures = signatures({ from: "the network plugin", causes
   },
   {
     id: "network/bad-cni-config",
-    says: ["network: invalid CIDR address:", "failed (add): invalid CIDR address:"],
+    says: [
+      "network: invalid CIDR address:",
+      "failed (add): invalid CIDR address:",
+      "<network for sandbox|error adding container to network|IPAM details from the CNI conf file> … invalid CIDR address:",
+    ],
     message:
       "a `subnet` or route in the node's CNI config is empty or is no CIDR range, as when a template was filled in before the node had a Pod range",
     confirm: "sudo cat /etc/cni/net.d/*",
@@ -151,6 +155,14 @@ export const cniFileSignatures = signatures({ from: "the network plugin", causes
     message: "the CNI config has no `ipam` section, or no `subnet` or `ranges` in it",
     confirm: "sudo cat /etc/cni/net.d/*",
     cures: { "give it `host-local` with the node's Pod range, or delete the file and install a network add-on": "" },
+    cases: [
+      {
+        when: ["<pod-network-cidr|cluster-cidr|podSubnet:|podCIDR:>{cidr}/<24|25|26> ", "CIDRNotAvailable"],
+        message:
+          "the cluster's Pod range is too small: each node takes a whole /24, so this one has none to write into its CNI config",
+        cures: { "make the cluster again with a wider range, such as a /16": "" },
+      },
+    ],
   },
   {
     id: "network/bad-cni-config",

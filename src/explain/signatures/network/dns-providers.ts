@@ -74,4 +74,11 @@ export const dnsProviderSignatures = signatures({ from: "external-dns", causes: 
         "",
     },
   },
+  {
+    id: "dns/record-not-published",
+    says: ["but the alias target name does not lie within the target zone"],
+    message:
+      "external-dns makes an alias to the load balancer with the wrong hosted zone: it is too old to know that region or kind of balancer, or the target is none",
+    cures: { "upgrade external-dns, or have it write CNAME records with --aws-prefer-cname": "" },
+  },
 ]);

@@ -5,17 +5,14 @@ import { signatures } from "../../signature.ts";
 export const gatewaySignatures = signatures({ from: "the Gateway's controller", causes: ["unreachable"] }, [
   {
     id: "route/missing-grant",
-    says: [
-      "reason: RefNotPermitted",
-      "<not permitted by any ReferenceGrant|missing a ReferenceGrant|missing ReferenceGrant>",
-    ],
+    says: ["RefNotPermitted", "<not permitted by any ReferenceGrant|missing a ReferenceGrant|missing ReferenceGrant>"],
     message:
       "the route or Gateway refers to a Service or Secret of another namespace, and no ReferenceGrant there allows it",
     cures: { "create a ReferenceGrant in the target's namespace, from this kind and namespace": "" },
   },
   {
     id: "route/not-attached",
-    says: ["reason: NotAllowedByListeners"],
+    says: ["NotAllowedByListeners", "No listeners included by this parent ref allowed this attachment"],
     message:
       "no listener of the Gateway admits the route; by default a listener takes routes only from the Gateway's own namespace",
     cures: {
@@ -25,26 +22,26 @@ export const gatewaySignatures = signatures({ from: "the Gateway's controller", 
   },
   {
     id: "route/not-attached",
-    says: ["reason: NoMatchingListenerHostname"],
+    says: ["NoMatchingListenerHostname", "There were no hostname intersections between"],
     message: "none of the route's `hostnames` fits a listener's `hostname`; a wildcard does not cover the bare domain",
     cures: { "change one to fit the other, or add a listener": "" },
   },
   {
     id: "route/not-attached",
-    says: ["reason: NoMatchingParent"],
+    says: ["NoMatchingParent", "No listeners match this parent ref"],
     message: "the route's `parentRefs` name a `sectionName` or port that no listener of the Gateway has",
     cures: { "name a listener of the Gateway, and the Gateway's `namespace` if it is another": "" },
   },
   {
     id: "route/missing-service",
-    says: ["reason: BackendNotFound"],
+    says: ["<reason:|ResolvedRefs|HTTPRoute> … BackendNotFound"],
     message: "a `backendRefs` entry names a Service or port that does not exist in the route's namespace",
     confirm: "kubectl get services -A",
     cures: { "correct its name and `port`; for another namespace, add `namespace` and a ReferenceGrant": "" },
   },
   {
     id: "route/missing-certificate",
-    says: ["reason: InvalidCertificateRef"],
+    says: ["InvalidCertificateRef"],
     is: "no-certificate",
     causes: ["unreachable"],
     confidence: "likely",
@@ -60,7 +57,11 @@ export const gatewaySignatures = signatures({ from: "the Gateway's controller", 
   },
   {
     id: "service/no-load-balancer",
-    says: ["reason: AddressNotAssigned", "No addresses have been assigned to the Gateway"],
+    says: [
+      "reason: AddressNotAssigned",
+      "failed to assign to all requested addresses: address pending",
+      "No addresses have been assigned to the Gateway",
+    ],
     is: "unreachable",
     confidence: "likely",
     message:

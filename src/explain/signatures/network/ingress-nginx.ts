@@ -204,6 +204,7 @@ export const ingressNginxSignatures = signatures({ from: "ingress-nginx", causes
       "configuration file /tmp/nginx … test failed",
     ],
     also: ["nginx: [emerg] {reason…} in /"],
+    unless: ["[emerg] bind() to"],
     yieldsTo: ["ingress/host-too-long"],
     confidence: "certain",
     causes: ["refused", "unreachable", "probe-fails"],
@@ -213,6 +214,16 @@ export const ingressNginxSignatures = signatures({ from: "ingress-nginx", causes
         "",
     },
     cases: [
+      {
+        when: ["[emerg] duplicate location"],
+        message:
+          "two rules give one host the same path, or a rule or snippet repeats one of the controller's own, such as /healthz without a host[[: {reason}]]",
+        cures: {
+          "find that path in every Ingress of the host, and remove one; give a rule without a `host` one":
+            "kubectl get ingress -A -o yaml",
+        },
+      },
+
       {
         when: [
           "<invalid number of arguments in|invalid value> … <large_client_header_buffers|client_header_buffer_size|worker_processes|worker_connections|keepalive_timeout|log_format>",

@@ -138,4 +138,31 @@ export const issuerSettingSignatures = signatures({ from: "cert-manager", causes
         "",
     },
   },
+  {
+    id: "certificate/secret-elsewhere",
+    says: ["Bundle source was not found"],
+    from: "trust-manager",
+    confidence: "certain",
+    message:
+      "trust-manager reads a Bundle's sources only from its trust namespace, by default cert-manager, and this one is not there or lacks the key",
+    cures: { "put the Secret or ConfigMap in that namespace, or set `app.trust.namespace`": "" },
+  },
+  {
+    id: "certificate/challenge-fails",
+    says: ["Unable to update challenge :: authorization must be pending"],
+    message: "the ACME server has already tried this challenge and found it invalid; the first failure has the reason",
+    confirm: "kubectl describe order {-n}",
+    cures: {
+      "open the authorization's URL from the Order, mend what it names, and delete the CertificateRequest to start again":
+        "",
+    },
+  },
+  {
+    id: "certificate/not-issued",
+    says: ["Certificate will be issued with an empty Issuer DN"],
+    severity: "warning",
+    message:
+      "a self-signed Certificate has no subject, so its issuer is empty too, which Java and other strict clients refuse",
+    cures: { "give it a `commonName` or a `subject`": "" },
+  },
 ]);

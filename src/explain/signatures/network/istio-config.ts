@@ -85,4 +85,24 @@ export const istioConfigSignatures = signatures({ from: "Istio", causes: ["refus
         "",
     },
   },
+  {
+    id: "ingress/header-too-large",
+    says: ["431 Request Header Fields Too Large"],
+    when: ["<envoy|istio>"],
+    from: "Envoy",
+    message:
+      "the request's headers, usually its cookies or a token, exceed Envoy's 60 KiB or the backend's own limit, which is 16 KiB in Node.js",
+    cures: { "trim the cookies or the token's claims, or raise `max_request_headers_kb` or the backend's limit": "" },
+  },
+  {
+    id: "ingress/websocket-fails",
+    says: ["upgrade_failed"],
+    when: ["<envoy|istio|contour|emissary|ambassador>"],
+    from: "Envoy",
+    message: "Envoy refuses to upgrade the connection, since this route does not allow that protocol",
+    cures: {
+      "allow it: `enableWebsockets` in Contour, `allow_upgrade` in Emissary; SPDY, for kubectl exec, must be allowed by name":
+        "",
+    },
+  },
 ]);

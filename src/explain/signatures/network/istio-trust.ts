@@ -45,4 +45,25 @@ export const istioTrustSignatures = signatures({ from: "Istio", causes: ["unreac
       "the proxy asks istiod for its certificate, and istiod's CA is turned off in favour of another, such as istio-csr",
     cures: { "set `global.caAddress` to that CA for the gateways and sidecars too": "" },
   },
+  {
+    id: "ingress/mesh-denies",
+    says: ["connection closed due to policy rejection"],
+    from: "ztunnel",
+    message:
+      "the ambient mesh refuses the caller: no ALLOW policy admits it, or it is outside the mesh and mutual TLS is STRICT; behind a gateway or waypoint, the caller is that proxy",
+    confirm: "kubectl get authorizationpolicies,peerauthentications -A",
+    cures: {
+      "allow the log's `src.identity`; where it has none, bring the caller into the mesh, or set that one port to PERMISSIVE, which admits plain text":
+        "",
+    },
+  },
+  {
+    id: "network-policy/blocks-call",
+    says: ["maybe a NetworkPolicy is blocking HBONE port 15008"],
+    from: "ztunnel",
+    confidence: "certain",
+    message:
+      "the ambient mesh carries all traffic over TCP 15008, and a NetworkPolicy or firewall allows only the application's own ports",
+    cures: { "allow TCP 15008 in the policies on both sides, and between the nodes": "" },
+  },
 ]);

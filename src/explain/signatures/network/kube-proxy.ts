@@ -18,7 +18,7 @@ export const kubeProxySignatures = signatures({ from: "kube-proxy", causes: ["po
   {
     id: "network/kube-proxy-fails",
     says: [
-      "can't use the IPVS proxier",
+      "can't use <the |>IPVS proxier",
       "IPVS proxier will not be used because",
       "Failed to add IPVS service … no such file or directory",
       "Can't determine whether to use ipvs proxy",
@@ -277,5 +277,15 @@ export const kubeProxySignatures = signatures({ from: "kube-proxy", causes: ["po
     message:
       "kube-proxy may not write to /proc/sys: the node is an LXC or Docker container without privileges, or kube-proxy's own container is not privileged",
     cures: { "run it privileged, with /proc and /sys writable, or set {setting} on the host beforehand": "" },
+  },
+  {
+    id: "network/kube-proxy-fails",
+    says: ["open /var/lib/kube-proxy/<config.conf|kubeconfig.conf>: no such file or directory"],
+    message: "kube-proxy's ConfigMap lacks the key config.conf or kubeconfig.conf, as after it was replaced by hand",
+    confirm: "kubectl -n kube-system get configmap kube-proxy -o yaml",
+    cures: {
+      "put the key back; kubeadm writes the whole ConfigMap anew from the cluster's config":
+        "sudo kubeadm init phase addon kube-proxy --config FILE",
+    },
   },
 ]);

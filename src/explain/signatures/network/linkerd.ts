@@ -20,9 +20,11 @@ export const linkerdSignatures = signatures({ from: "Linkerd", causes: ["unreach
     id: "network/mesh-not-ready",
     says: [
       "<issuer certificate is not valid anymore|issuer cert is within its validity period … Expired on|trust anchors … Expired on|Failed to obtain identity … CertificateExpired>",
+      "<Failed to verify issuer credentials|could not process CSR because of CA cert validation failure> … certificate has expired or is not yet valid",
     ],
     causes: ["probe-fails", "unreachable"],
-    message: "Linkerd's issuer certificate or trust anchor has expired; those that the installer makes last a year",
+    message:
+      "Linkerd's issuer certificate or trust anchor has expired; those that the installer makes last a year; on a new install, the node's clock is wrong",
     confirm: "linkerd check --proxy",
     cures: { "replace it with `linkerd upgrade --identity-issuer-certificate-file`, and restart the meshed Pods": "" },
   },

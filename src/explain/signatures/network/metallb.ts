@@ -58,7 +58,7 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
   },
   {
     id: "service/not-announced",
-    says: ["Error: secret <memberlist|metallb-memberlist> not found"],
+    says: ["secret <memberlist|metallb-memberlist> not found"],
     until: ["Started container speaker"],
     causes: ["not-started"],
     message:
@@ -165,5 +165,20 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
       "no speaker answers ARP for the address, most often because no L2Advertisement covers its pool; otherwise the Service has no ready endpoints, or the only nodes are labelled exclude-from-external-load-balancers",
     confirm: "kubectl get l2advertisements -A",
     cures: { "create an L2Advertisement in MetalLB's namespace": "" },
+  },
+  {
+    id: "service/not-announced",
+    says: ["creating <ARP|NDP> responder for … <operation not permitted|permission denied>"],
+    message: "MetalLB's speaker may not open raw sockets: it lacks the NET_RAW capability, or does not run as root",
+    cures: {
+      "restore the speaker's `securityContext` from MetalLB's manifest, and check that no policy rewrites it": "",
+    },
+  },
+  {
+    id: "service/no-load-balancer",
+    says: ["Your input value ({range}) is not a valid IP Range"],
+    causes: ["client-fails"],
+    message: "MicroK8s's metallb add-on takes a CIDR or a range with both addresses in full, and {range} is neither",
+    cures: { "write it in a form like 10.0.0.100-10.0.0.120": "" },
   },
 ]);

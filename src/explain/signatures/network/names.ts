@@ -244,6 +244,14 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
         cures: { "set `dnsPolicy: ClusterFirstWithHostNet`": "" },
       },
       {
+        when: [".svc.cluster.local could not be resolved (3: Host not found)"],
+        message:
+          "{name|the name} does not resolve: the cluster's domain is not cluster.local, that namespace has no such Service, or nginx's `resolver` is not the cluster's DNS",
+        cures: {
+          "compare the name and the resolver with the Pod's /etc/resolv.conf, and check that the Service exists": "",
+        },
+      },
+      {
         when: ["could not be resolved (3: Host not found)"],
         message: "nginx's `resolver` uses no search domains, so it finds {name|a Service} only by its full name",
         cures: { "write SERVICE.NAMESPACE.svc.cluster.local, and check that the Service exists": "" },

@@ -98,4 +98,44 @@ export const nodeLinkSignatures = signatures({ from: "the network plugin", cause
     confirm: "sudo modprobe vxlan",
     cures: { "install the extra modules, and reboot": "sudo apt-get install -y linux-modules-extra-raspi" },
   },
+  {
+    id: "host/kernel-module",
+    says: [
+      "<Failed to add non-existent interface nodelocaldns|Error checking dummy device nodelocaldns|Failed to create dummy interface> … operation not supported",
+    ],
+    message: "the node's kernel lacks the dummy module, with which NodeLocal DNSCache and IPVS make their interfaces",
+    cures: {
+      "load it now and at boot; on Ubuntu for the Raspberry Pi it comes with linux-modules-extra-raspi":
+        "sudo modprobe dummy",
+    },
+  },
+  {
+    id: "network/stale-bridge",
+    says: ["Existing bridge type {old} is different than requested"],
+    message: "Weave's bridge is left on the node from a run with another datapath",
+    cures: { "reboot the node, or delete the links `weave` and `datapath`, and restart Weave's Pod": "" },
+  },
+  {
+    id: "network/kube-proxy-fails",
+    says: ["Set cannot be destroyed: it is in use by a kernel component"],
+    when: ["weave"],
+    message: "this Weave does not start on a node whose iptables uses the nft backend",
+    cures: { "upgrade it to 2.8.1 or, since Weave Net is no longer maintained, move to another add-on": "" },
+  },
+  {
+    id: "network/windows-host-network",
+    says: ["An adapter was not found. (0x803b0006)"],
+    message:
+      'the network add-on names an adapter that this Windows node does not have, often the default "Ethernet", or a virtual switch already holds it',
+    confirm: "Get-NetAdapter; Get-HnsNetwork",
+    cures: { "give the add-on the adapter's real name, or remove the old network with Remove-HnsNetwork": "" },
+  },
+  {
+    id: "network/wrong-interface",
+    says: ["bird: KIF: Invalid interface address {address} for {link}"],
+    when: ["<BIRD is not ready|not ready|0/1>"],
+    message:
+      "Calico's BIRD cannot use {address} of {link}, and calico-node may have taken that interface for the node's",
+    cures: { "name the node's real interface in IP_AUTODETECTION_METHOD, or use kubernetes-internal-ip": "" },
+  },
 ]);

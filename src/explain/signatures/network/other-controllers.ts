@@ -121,4 +121,68 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
         "",
     },
   },
+  {
+    id: "route/missing-certificate",
+    says: [
+      "TLS secret {secret} is invalid: secret doesn't exist or of an unsupported type",
+      "TLS secret {secret} is invalid: TLS secret must be of the type",
+    ],
+    from: "F5's NGINX controller",
+    message: "the Secret {secret} is not of type kubernetes.io/tls, or is not in the Ingress's namespace",
+    cures: { "make it again there, with that type": "kubectl create secret tls {secret} --cert=FILE --key=FILE {-n}" },
+  },
+  {
+    id: "ingress/snippet-refused",
+    says: ["snippet specified but snippets feature is not enabled"],
+    from: "F5's NGINX controller",
+    message: "F5's NGINX controller ignores an Ingress with a snippet unless snippets are turned on",
+    cures: {
+      "use a dedicated annotation; or set `controller.enableSnippets`, which lets whoever writes an Ingress read the controller's Secrets":
+        "",
+    },
+  },
+  {
+    id: "route/missing-certificate",
+    says: ["ExtendedValidationFailed"],
+    from: "OpenShift's router",
+    message:
+      "the router refuses the Route's certificate: the key does not match it, it has expired, or `caCertificate` does not complete its chain",
+    confirm: "oc describe route {-n}",
+    cures: { "put the matching certificate, key and intermediates in the Route's `tls`, as PEM": "" },
+  },
+  {
+    id: "route/no-controller",
+    says: ["IngressNotConfigured", "Ingress has not yet been reconciled"],
+    unless: ["<Waiting for load balancer to be ready|Ready to serve>"],
+    from: "Knative",
+    message:
+      "no networking layer takes Knative's ingress: none is installed, or `ingress-class` in config-network names another",
+    confirm: "kubectl -n knative-serving get pods,configmap/config-network",
+    cures: { "install Kourier, net-istio or net-contour, and name its class in config-network": "" },
+  },
+  {
+    id: "ingress/backend-untrusted",
+    says: [
+      "Unable to reach the origin service … <x509: certificate is valid for|x509: certificate is not valid for any names|cannot validate certificate for|tls: unrecognized name>",
+    ],
+    from: "cloudflared",
+    confidence: "certain",
+    message: "cloudflared asks the origin for a certificate by the name in `service`, which is not the site's",
+    cures: { "set `originRequest.originServerName` to a host that the origin's certificate covers": "" },
+  },
+  {
+    id: "ingress/client-address-refused",
+    says: ["/apisix/admin/ … status: 403"],
+    from: "APISIX",
+    message:
+      "APISIX's admin API takes only the addresses in its allow list, and the controller's Pod is not among them",
+    cures: { "add the Pod range to `admin.allow.ipList`": "" },
+  },
+  {
+    id: "ingress/annotation-refused",
+    says: ["<cross namespace usage of secrets is not allowed|cross namespace secrets are not supported>"],
+    from: "ingress-nginx",
+    message: "an annotation names a Secret of another namespace, which ingress-nginx no longer allows by default",
+    cures: { "copy the Secret into the Ingress's namespace, and name it there": "" },
+  },
 ]);

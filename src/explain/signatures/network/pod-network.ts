@@ -54,6 +54,12 @@ export const podNetworkSignatures = signatures({ from: "the network plugin", cau
         },
       },
       {
+        when: ["fs change event(REMOVE /etc/cni/net.d)"],
+        message:
+          "/etc/cni/net.d was deleted while containerd ran, so it no longer sees the CNI config that is written there",
+        cures: { "restart it on that node": "sudo systemctl restart containerd kubelet" },
+      },
+      {
         when: [
           "<flannel-backend=none|flannel-backend: none|disableDefaultCNI|cni: none|network-plugin none|--cni=false>",
         ],

@@ -194,4 +194,18 @@ export const traefikSignatures = signatures({ from: "Traefik", causes: ["unreach
         "",
     },
   },
+  {
+    id: "route/missing-service",
+    says: ["the service {service}@<file|kubernetescrd|kubernetes> does not exist"],
+    message: "a router names the Traefik service {service}, which its own provider does not define",
+    cures: {
+      "correct the name, and add the suffix of the provider that has it, such as @kubernetescrd or @internal": "",
+    },
+  },
+  {
+    id: "ingress/duplicate-path",
+    says: ["duplicate frontend: global-default-frontend", "The default backend already exists"],
+    message: "several Ingresses set a default backend, and Traefik takes only one",
+    cures: { "keep it in one, and give the others rules with a host": "" },
+  },
 ]);
