@@ -196,7 +196,7 @@ export const traefikSignatures = signatures({ from: "Traefik", causes: ["unreach
   },
   {
     id: "route/missing-service",
-    says: ["the service {service}@<file|kubernetescrd|kubernetes> does not exist"],
+    says: ["the service {service}@file does not exist"],
     message: "a router names the Traefik service {service}, which its own provider does not define",
     cures: {
       "correct the name, and add the suffix of the provider that has it, such as @kubernetescrd or @internal": "",
