@@ -16,6 +16,7 @@ import { certificateSignatures } from "./certificates.ts";
 import { ciliumSignatures } from "./cilium.ts";
 import { cloudBalancerSettingSignatures } from "./cloud-balancer-settings.ts";
 import { cloudCniSignatures } from "./cloud-cni.ts";
+import { cloudflareSignatures } from "./cloudflare.ts";
 import { cniFileSignatures } from "./cni-files.ts";
 import { consulSignatures } from "./consul.ts";
 import { corednsSignatures } from "./coredns.ts";
@@ -113,6 +114,7 @@ export const networkSignatures: readonly Signature[] = [
   ...gatewayErrorSignatures,
   ...behindProxySignatures,
   ...browserSignatures,
+  ...cloudflareSignatures,
   ...otherControllerSignatures,
   ...istioStartSignatures,
   ...istioConfigSignatures,

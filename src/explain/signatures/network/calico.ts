@@ -312,4 +312,11 @@ export const calicoSignatures = signatures({ from: "Calico", causes: ["network-a
         "",
     },
   },
+  {
+    id: "network/calicoctl-unconfigured",
+    says: ["Version mismatch. Client Version: {client} Cluster Version: {server}"],
+    causes: ["client-fails"],
+    message: "calicoctl is {client}, and works only with Calico of its own version; the cluster has {server}",
+    cures: { "install calicoctl {server}": "" },
+  },
 ]);

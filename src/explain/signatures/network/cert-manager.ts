@@ -67,7 +67,10 @@ export const certManagerSignatures = signatures({ from: "cert-manager", causes: 
   {
     id: "certificate/account-refused",
     summary: "The ACME server refuses the issuer's account",
-    says: ["acme:error:<invalidEmail|invalidContact>"],
+    says: [
+      "acme:error:<invalidEmail|invalidContact>",
+      "<invalid contact domain. Contact emails|contact email has forbidden domain>",
+    ],
     message: "the issuer's `email` is a placeholder, or is not a valid address",
     cures: { "set a real address in `spec.acme.email`": "" },
   },

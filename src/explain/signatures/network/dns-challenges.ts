@@ -47,6 +47,7 @@ export const dnsChallengeSignatures = signatures({ from: "cert-manager", causes:
     says: [
       "Cloudflare API … <Invalid request headers|Invalid format for|Authentication error|Invalid access token|Unknown X-Auth-Key|requires permission>",
       "the Cloudflare API <key|token> is invalid",
+      "6003: Invalid request headers",
     ],
     message:
       "Cloudflare refuses the credentials: a token is given as a key or the reverse, the Secret ends in a newline, or the token lacks rights",

@@ -101,7 +101,7 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
   {
     id: "service/not-announced",
     says: ["failed to connect to peer"],
-    when: ["localASN"],
+    when: ["localASN", ":179:"],
     message: "MetalLB's speaker cannot open its BGP session: the router does not list this node, or TCP 179 is blocked",
     cures: { "add every node as a neighbour on the router, and open TCP 179": "" },
   },
@@ -180,5 +180,13 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
     causes: ["client-fails"],
     message: "MicroK8s's metallb add-on takes a CIDR or a range with both addresses in full, and {range} is neither",
     cures: { "write it in a form like 10.0.0.100-10.0.0.120": "" },
+  },
+  {
+    id: "service/no-load-balancer",
+    says: ["configInline is no longer supported"],
+    causes: ["client-fails"],
+    message:
+      "from 0.13, MetalLB takes its addresses from an IPAddressPool, and no longer from the chart's `configInline`",
+    cures: { "remove that value, and create an IPAddressPool and an L2Advertisement or BGPAdvertisement": "" },
   },
 ]);

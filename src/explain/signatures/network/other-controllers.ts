@@ -185,4 +185,21 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
     message: "an annotation names a Secret of another namespace, which ingress-nginx no longer allows by default",
     cures: { "copy the Secret into the Ingress's namespace, and name it there": "" },
   },
+  {
+    id: "ingress/backend-closes",
+    says: ["An invalid response was received from the upstream server"],
+    from: "Kong",
+    message:
+      "the Pod refuses or closes Kong's connection: the Service's `targetPort` is wrong, or the Pod speaks TLS or gRPC and Kong plain HTTP",
+    cures: { "correct `targetPort`, or annotate the Service with konghq.com/protocol": "" },
+  },
+  {
+    id: "ingress/controller-not-ready",
+    says: ["Database needs bootstrapping"],
+    from: "Kong",
+    causes: ["crash"],
+    message: "Kong's database has no schema: its migrations Job has failed or has not run",
+    confirm: "kubectl get jobs {-n}",
+    cures: { "mend that Job, or run `kong migrations bootstrap` once against the database": "" },
+  },
 ]);
