@@ -158,11 +158,4 @@ export const awsAnnotationSignatures = signatures({ from: "the controller", caus
       "the Ingress asks for a login, which the load balancer does only on HTTPS, and it has an HTTP listener that does not redirect",
     cures: { "give it a certificate, and add alb.ingress.kubernetes.io/ssl-redirect or listen on HTTPS only": "" },
   },
-  {
-    id: "ingress/grpc-without-tls",
-    says: ["unexpected HTTP status code received from server: 464"],
-    causes: ["unreachable"],
-    message: "the AWS load balancer's target group speaks another HTTP version than the request",
-    cures: { "set alb.ingress.kubernetes.io/backend-protocol-version to GRPC, on an Ingress for gRPC alone": "" },
-  },
 ]);
