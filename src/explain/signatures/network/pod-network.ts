@@ -194,6 +194,7 @@ export const podNetworkSignatures = signatures({ from: "the network plugin", cau
     from: "the client",
     says: [
       "Client hello (1): curl: (28)",
+      "<hangs|hang|stuck|stalls> <after|at> … Client hello",
       "Client hello (1): * <Operation timed out|SSL connection timeout|Connection timed out>",
     ],
     when: IN_A_POD,
