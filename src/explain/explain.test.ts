@@ -244,6 +244,19 @@ test("an unknown error is called that, with what to run next", async () => {
   expect(findings[0].remedies[0].command).toContain("helm template");
 });
 
+test.each([
+  "shop.ledger.MoonException: the wrong phase",
+  "  Warning  WrongPhase  4m  ledger-operator  the moon is waning",
+  "mount error(999): the moon is in the wrong phase",
+])("an unknown failure is not passed over: %s", async (text) => {
+  expect((await explain({ text })).findings).toMatchObject([{ rule: "explain/unrecognised" }]);
+});
+
+test("of an unknown chain of errors, the end is pointed out", async () => {
+  const { findings } = await explain({ text: "Error: syncing: opening the ledger: the moon is in the wrong phase" });
+  expect(findings[0].message).toContain('"the moon is in the wrong phase"');
+});
+
 test("the program's line is quoted as the unknown error, not the sender's", async () => {
   const { findings } = await explain({ text: "I cannot tell why.\n`Error: the moon is in the wrong phase`" });
   expect(findings[0].upstream).toBe("Error: the moon is in the wrong phase");

@@ -1,7 +1,8 @@
 import type { Finding, Remedy } from "../finding/finding.ts";
 import { defineRule, findingOf } from "../finding/rule.ts";
+import { isAlarming } from "./paste/alarm.ts";
 import type { Line } from "./paste/lines.ts";
-import { commandOn, isProse } from "./paste/openings.ts";
+import { isProse } from "./paste/openings.ts";
 import type { Paste } from "./paste/paste.ts";
 import { quoted } from "./quotation.ts";
 
@@ -11,9 +12,6 @@ export const unrecognised = defineRule({
   summary: "The text seems to hold an error, but not one that is known",
   explanation: "No signature and no rule accounts for it. The finding names the commands whose output would tell more.",
 });
-
-const ALARM =
-  /(?:^|[\s"=[])(?:error|fatal|panic|exception|failed|unable to|cannot|denied|refused|invalid argument|exiting due to)(?:[\s:."\]\\]|$)|^(?:[EF]\d{4} |FATA\[|ERRO\[|E: )/i;
 
 const NEXT_STEPS: readonly (Remedy & { about: RegExp })[] = [
   {
@@ -39,15 +37,14 @@ const NEXT_STEPS: readonly (Remedy & { about: RegExp })[] = [
 /** For a paste in which no fault was found: its first alarming line, if it has one, and what to run next. */
 export function unrecognisedFindings(paste: Paste, knownLines: ReadonlySet<Line>, file: string): Finding[] {
   const lines = paste.lines.filter((line) => !paste.manifestAt(line));
-  const alarming = lines.filter(
-    (each) => ALARM.test(each.text) && commandOn(each.text) === undefined && !knownLines.has(each),
-  );
+  const alarming = lines.filter((each) => isAlarming(each.text) && !knownLines.has(each));
   const line = alarming.find(({ text }) => !isProse(text)) ?? alarming[0];
   if (!line) return [];
   const steps = NEXT_STEPS.filter(({ about }) => lines.some(({ text }) => about.test(text)));
+  const root = rootOf(line.text);
   return [
     findingOf(unrecognised, {
-      message: "this looks like an error, but it is not one that kubewhy knows",
+      message: `this looks like an error, but it is not one that kubewhy knows${root ? `; the part to search for is its end, "${root}"` : ""}`,
       location: { file, line: line.number, column: 1 },
       upstream: quoted(line.text),
       upstreamFrom: "the text",
@@ -55,4 +52,11 @@ export function unrecognisedFindings(paste: Paste, knownLines: ReadonlySet<Line>
       confidence: "possible",
     }),
   ];
+}
+
+/** Go wraps an error in what each caller was doing, so the cause stands last. */
+function rootOf(message: string): string | undefined {
+  const links = quoted(message, message.length).split(": ");
+  const last = links.at(-1)?.replace(/["\s]+$/, "") ?? "";
+  return links.length > 2 && /^[a-z]+ [^"=…]{8,120}$/i.test(last) ? last : undefined;
 }

@@ -1,8 +1,12 @@
 import { type Signature, signatures } from "../../signature.ts";
+import { addressSignatures } from "./addresses.ts";
 import { callSignatures } from "./calls.ts";
+import { contentSignatures } from "./contents.ts";
 import { fileSignatures } from "./files.ts";
+import { programSignatures } from "./programs.ts";
+import { settingSignatures } from "./settings.ts";
 
-/** An error is a chain of what was being done, and ends in what the system said. These know only that end. */
+/** An error is a chain of what was being done, and ends in what the system or a library said. These know only that end. */
 export const lastResortSignatures: readonly Signature[] = signatures(
   {
     from: "the program",
@@ -12,5 +16,12 @@ export const lastResortSignatures: readonly Signature[] = signatures(
     confidence: "possible",
     causes: ["app-fails", "not-started", "kubeadm-fails"],
   },
-  [...fileSignatures, ...callSignatures],
+  [
+    ...programSignatures,
+    ...fileSignatures,
+    ...addressSignatures,
+    ...callSignatures,
+    ...contentSignatures,
+    ...settingSignatures,
+  ],
 );

@@ -45,7 +45,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
   {
     id: "call/handshake-refused",
     summary: "The peer ends the TLS handshake",
-    says: ["remote error: tls: {alert…}", "<sslv3|tlsv1> alert {alert…}"],
+    says: ["remote error: tls: {alert…}", "<sslv3|tlsv1> alert {alert…}", "Received fatal alert: {alert}"],
     message: `${PEER} ends the TLS handshake: it does not accept the client's certificate, has none for this name, or shares no TLS version`,
     confirm: "openssl s_client -connect {target} </dev/null",
     cures: {
@@ -92,6 +92,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
       "<i/o timeout|connection timed out|operation timed out|Client.Timeout exceeded|did not properly respond>",
       "<TLS handshake timeout|request canceled while waiting for connection|Read timed out|connect timed out>",
       "connect ETIMEDOUT",
+      "Could not connect to the endpoint URL",
     ],
     message: `${PEER} never answers: a firewall, security group or NetworkPolicy drops the packets, or it is reached only through a proxy or VPN`,
     confirm: "nc -vz -w 5 {peer} {port}",
@@ -117,6 +118,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
       "401 <Unauthorized|Authorization Required>",
       "<status code|status|StatusCode><:|=| >401",
       "code = Unauthenticated",
+      ": <token is expired|token has expired|invalid credentials|bad credentials|invalid_grant|invalid_client>",
     ],
     message: `${PEER} does not accept the credentials: none were sent, or they are wrong or have expired`,
     cures: {
@@ -129,7 +131,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
     says: [
       "403 Forbidden",
       "<status code|status|StatusCode><:|=| >403",
-      "<AccessDenied|AuthorizationFailed|code = PermissionDenied>",
+      "<AccessDenied|AuthorizationFailed|UnauthorizedOperation|code = PermissionDenied>",
     ],
     message: `${PEER} does not allow this: the caller's identity lacks a permission, or a proxy or an address filter refuses it`,
     cures: {
@@ -153,6 +155,58 @@ export const callSignatures = signatures({ derive: peerOf }, [
     ],
     message: `${PEER} limits the rate of calls, and the limit is used up`,
     cures: { "call with a login of your own, call less often, or wait until the limit resets": "" },
+  },
+  {
+    id: "call/peer-fails",
+    summary: "The peer answers that it has failed itself",
+    says: [
+      "<503 Service Unavailable|: Service Unavailable|Gateway Timeout|Gateway Time-out>",
+      "<status code|StatusCode><:|=| ><502|503|504> ",
+    ],
+    message: `a proxy or load balancer answers for ${PEER}, and cannot reach the server behind it`,
+    cures: {
+      "bring that server up; if the answer comes from the proxy of HTTPS_PROXY, put the address in NO_PROXY": "",
+    },
+  },
+  {
+    id: "call/peer-fails",
+    says: ["500 Internal Server Error", "<status code|StatusCode><:|=| >500 "],
+    message: `${PEER} failed while answering, and only its own log says why`,
+    cures: { "read the server's log at that time": "" },
+  },
+  {
+    id: "call/wrong-peer",
+    summary: "Something other than the expected server answers",
+    says: ["invalid character '<' looking for beginning of value"],
+    message: `a web page came where data was expected: the address[[ {target}]] is that of a web console, a login page or a proxy, not of the API`,
+    cures: { "use the API's own address, port and path, and put it in NO_PROXY if a proxy answers": "" },
+  },
+  {
+    id: "call/wrong-peer",
+    says: ["code = Unimplemented desc = unknown <service|method> {service}"],
+    message:
+      "the server at that address does not offer {service|this call}: it is another program, or a release that does not match the caller's",
+    cures: { "check the address, and bring both sides to matching releases": "" },
+  },
+  {
+    id: "call/wrong-scheme",
+    says: ["<http2: frame too large|error reading server preface>"],
+    message: `${PEER} does not answer in gRPC: one side speaks TLS and the other plain text, or a proxy in between speaks only HTTP/1`,
+    cures: { "set TLS alike on both sides, and give the proxy or Ingress a gRPC backend protocol": "" },
+  },
+  {
+    id: "call/redirected",
+    summary: "The peer redirects the call without end",
+    says: ["stopped after {count} redirects"],
+    message: `${PEER} redirects to HTTPS again and again: a proxy ends TLS and calls it in plain text`,
+    cures: { "turn the server's own redirect off, or let the proxy send X-Forwarded-Proto": "" },
+  },
+  {
+    id: "call/too-large",
+    summary: "A message is larger than the other side takes",
+    says: ["<received|trying to send> message larger than max"],
+    message: "the message is larger than gRPC's limit: too many objects are listed at once, or one is huge",
+    cures: { "remove what has piled up or split the object, or raise the program's limit on message size": "" },
   },
   {
     id: "call/deadline",

@@ -11,6 +11,9 @@ export const fileSignatures = signatures({ derive: pathOf }, [
       "zsh: command not found: {program}",
       "{program}: command not found",
       "fork/exec {program}: no such file",
+      "Failed to find required executable {program}",
+      "Cannot run program {program}: error=2",
+      "spawn {program} ENOENT",
     ],
     message: "{program|a program} is not installed there, or is not on that process's PATH",
     confirm: "command -v {program}",
@@ -19,7 +22,11 @@ export const fileSignatures = signatures({ derive: pathOf }, [
   {
     id: "system/missing-file",
     summary: "A file that is needed does not exist",
-    says: ["no such file or directory", "The system cannot find the <file|path> specified"],
+    says: [
+      "no such file or directory",
+      "The system cannot find the <file|path> specified",
+      "<NoSuchFileException|FileNotFoundException|File does not exist>: ",
+    ],
     message: "{path|a file} does not exist where the program runs[[; it is made by {maker}]]",
     confirm: "ls -ld {path}",
     cures: { "correct the path, or create or mount the file; a relative path starts at the working directory": "" },
@@ -27,7 +34,7 @@ export const fileSignatures = signatures({ derive: pathOf }, [
   {
     id: "system/permission-denied",
     summary: "The user that runs the program may not use a file",
-    says: [": permission denied", ": Access is denied"],
+    says: [": permission denied", ": Access is denied", "java.nio.file.AccessDeniedException"],
     message:
       "this user may not use {path|a file}: it belongs to another, often to root after a `sudo`, or SELinux or AppArmor forbids it",
     confirm: "ls -ldZ {path}",
@@ -83,5 +90,82 @@ export const fileSignatures = signatures({ derive: pathOf }, [
     message: "the storage behind {path|the file} is failing, or its mount has lost its server",
     confirm: "sudo dmesg | tail",
     cures: { "bring the disk or server back, then delete the Pod so that the volume is mounted anew": "" },
+  },
+  {
+    id: "system/storage-fails",
+    says: [": <structure needs cleaning|bad message>"],
+    when: ["<open|stat|read|mkdir|remove|unlinkat|readdirent> /"],
+    message: "the file system that holds {path|the file} is damaged, as after a power cut",
+    confirm: "sudo dmesg | grep -iE 'ext4|xfs'",
+    cures: { "unmount it, and repair it with fsck or xfs_repair": "" },
+  },
+  {
+    id: "system/limit-reached",
+    summary: "A limit of the kernel is reached",
+    says: [
+      "<fork/exec … :|pthread_create failed:|fork:> resource temporarily unavailable",
+      "failed to create new OS thread",
+    ],
+    message:
+      "no more processes or threads may be started: the limit on PIDs of the Pod, the service or the user is reached",
+    confirm: "cat /sys/fs/cgroup/pids.max; ulimit -u",
+    cures: { "find what leaks them, or raise the kubelet's `podPidsLimit` or the service's TasksMax": "" },
+  },
+  {
+    id: "system/limit-reached",
+    says: [": disk quota exceeded"],
+    message: "the quota of the disk or share that holds {path|the file} is used up",
+    cures: { "free space there, or enlarge the volume or its quota": "" },
+    cases: [
+      {
+        when: ["<keyring|session key>"],
+        message: "the kernel's quota of keys is used up, as each container takes one",
+        cures: { "raise it on the host": "sudo sysctl -w kernel.keys.maxkeys=20000 kernel.keys.maxbytes=2000000" },
+      },
+    ],
+  },
+  {
+    id: "system/bad-path",
+    summary: "What was given as a path cannot be one",
+    says: [": file name too long"],
+    message: "a file's content was given where its path is expected, or the name is longer than 255 bytes",
+    cures: { "write the content to a file and give its path, or use the setting that takes the content itself": "" },
+  },
+  {
+    id: "system/bad-path",
+    says: ["The filename, directory name, or volume label syntax is incorrect"],
+    message:
+      "the path has a character that Windows does not allow: a quote, a colon, or an invisible mark that came with copying",
+    cures: { "type the path anew, without quotes inside the variable that holds it": "" },
+  },
+  {
+    id: "system/bad-path",
+    says: [": too many levels of symbolic links"],
+    message: "{path|the path} is a link that leads back to itself, or an automount that the container cannot trigger",
+    confirm: "namei {path}",
+    cures: {
+      "make the link anew with an absolute target; mount an automount with `mountPropagation: HostToContainer`": "",
+    },
+  },
+  {
+    id: "system/kernel-lacks",
+    summary: "The kernel lacks what is asked of it",
+    says: [
+      ": <operation not supported|protocol not supported|protocol not available|function not implemented|no such device >",
+    ],
+    message: "the kernel lacks this feature: its module is missing or not loaded, or the kernel is too old or cut down",
+    confirm: "uname -r; ls /lib/modules",
+    cures: {
+      "install the modules of the running kernel, such as linux-modules-extra, and reboot if the kernel was upgraded":
+        "",
+    },
+    cases: [
+      {
+        when: ["<chmod|chown|symlink|link|setxattr|lsetxattr|fallocate|flock> /"],
+        message: "the file system that holds {path|the file} cannot do this, as SMB, FUSE and some NFS shares cannot",
+        confirm: "findmnt -T {path}",
+        cures: { "put the data on a volume with ext4 or XFS": "" },
+      },
+    ],
   },
 ]);

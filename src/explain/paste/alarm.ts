@@ -1,0 +1,15 @@
+import { commandOn, EVENT_HEADER } from "./openings.ts";
+
+const WORD =
+  /(?:^|[\s"=[])(?:error|fatal|panic|exception|failed|unable to|cannot|can ?not|could not|denied|refused|invalid|exiting due to)(?:[\s:.!("\]\\]|$)/i;
+const LEVEL = /^(?:[EF]\d{4} |FATA\[|ERRO\[|E: )/;
+/** `KeyError:`, `ConfigException:` */
+const THROWN = /[a-zS](?:Error|Exception): /;
+
+/** Whether a line reads like the report of a failure. */
+export function isAlarming(text: string): boolean {
+  if (commandOn(text) !== undefined) return false;
+  return (
+    WORD.test(text) || LEVEL.test(text) || THROWN.test(text) || /\bWarning\b/.test(EVENT_HEADER.exec(text)?.[0] ?? "")
+  );
+}
