@@ -85,7 +85,8 @@ export function unnamedTaints(sighting: Sighting): Values | undefined {
 
 /** Set unless the sentence also blames nodes that the selector does match. */
 export function unmatchedSelector({ text, paste, found }: Sighting): Values | undefined {
-  const isIncidental = (reason: string): boolean => /nodeselector|nodeaffinity|taint|unschedulable/.test(reason);
+  const isIncidental = (reason: string): boolean =>
+    /nodeselector|(?<!volume)nodeaffinity|taint|unschedulable/.test(reason);
   if (!reasonsIn(text).every(isIncidental)) return undefined;
   const [key, value] = Object.entries(labelsIn(found.selector))[0] ?? [];
   const labels = paste.rowsOf("Node").flatMap(({ cells }) => Object.entries(labelsIn(cells.LABELS)));

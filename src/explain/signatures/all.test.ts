@@ -35,6 +35,10 @@ test("every phrase has letters to look for", () => {
   expect(patterns.filter(({ anchor }) => !anchor)).toEqual([]);
 });
 
+test("no phrase counts on words in a script that the comparison leaves out", () => {
+  expect(SIGNATURES.flatMap(phrasesOf).filter((phrase) => /(?:(?![a-z])\p{L}){2}/iu.test(phrase))).toEqual([]);
+});
+
 test("no phrase has two holes with nothing between them", () => {
   const readings = SIGNATURES.flatMap(phrasesOf).flatMap(readingsOf);
   expect(readings.filter((reading) => /(\{\w+…?\}|…) *(\{\w+…?\}|…)/.test(reading))).toEqual([]);

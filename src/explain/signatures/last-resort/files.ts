@@ -92,14 +92,6 @@ export const fileSignatures = signatures({ derive: pathOf }, [
     cures: { "bring the disk or server back, then delete the Pod so that the volume is mounted anew": "" },
   },
   {
-    id: "system/storage-fails",
-    says: [": <structure needs cleaning|bad message>"],
-    when: ["<open|stat|read|mkdir|remove|unlinkat|readdirent> /"],
-    message: "the file system that holds {path|the file} is damaged, as after a power cut",
-    confirm: "sudo dmesg | grep -iE 'ext4|xfs'",
-    cures: { "unmount it, and repair it with fsck or xfs_repair": "" },
-  },
-  {
     id: "system/limit-reached",
     summary: "A limit of the kernel is reached",
     says: [
