@@ -57,9 +57,10 @@ describe("however a paste is mangled", () => {
   );
   const rulesIn = async (text) => (await faultsIn(text)).map(({ rule }) => rule);
 
-  test("its causes stay the same", async () => {
+  // In parts, so that no test nears its time limit as samples are added.
+  test.each([0, 1, 2, 3, 4, 5, 6, 7])("its causes stay the same, part %i", async (part) => {
     const changed = [];
-    for (const { text } of [...FAULTY, ...HEALTHY]) {
+    for (const { text } of [...FAULTY, ...HEALTHY].filter((_, at) => at % 8 === part)) {
       const rules = String(await rulesIn(text));
       // Each sample has its own seed, so that a new one changes no other's draws.
       const draws = fc.sample(fc.tuple(wrapping, prefix, lineEnd, frame), { seed: text.length, numRuns: 5 });
