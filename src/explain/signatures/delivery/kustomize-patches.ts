@@ -87,6 +87,13 @@ export const patchSignatures = signatures({ from: "Kustomize", causes: ["refused
       "use `op: add` and create the parent first, or narrow `target`; begin the path with /, and write a / inside a key as ~1":
         "",
     },
+    cases: [
+      {
+        when: ["/<annotations|labels|nodeSelector>/{prefix}.<io|com|sh|dev>/"],
+        message: "the patch's path has a key with a slash in it, which a JSON pointer takes for one more level",
+        cures: { "write that slash as `~1`, as in /metadata/annotations/kubernetes.io~1ingress.class": "" },
+      },
+    ],
   },
   {
     id: "kustomize/patch-path-missing",
@@ -101,6 +108,14 @@ export const patchSignatures = signatures({ from: "Kustomize", causes: ["refused
       "correct the path, as in `containers.[name=app].image` or `annotations.[example.com/key]`; for a target, add `options: {create: true}`":
         "",
     },
+    cases: [
+      {
+        when: ["options.index {index} is out of bounds for value"],
+        message:
+          "a replacement splits the value at its `delimiter`, and it has no part {index}; the parts count from 0",
+        cures: { "correct `index` or `delimiter`": "" },
+      },
+    ],
   },
   {
     id: "kustomize/bad-patch",

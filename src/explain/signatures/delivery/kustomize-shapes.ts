@@ -120,4 +120,25 @@ export const shapeSignatures = signatures({ from: "Kustomize", causes: ["refused
     message: "a generator's `env` takes one file, and holds a list",
     cures: { "rename it to `envs`, and use a current Kustomize": "" },
   },
+  {
+    id: "kustomize/duplicate-resource",
+    says: ["var {variable} already encountered"],
+    when: BUILDING,
+    message: "the var {variable} is declared twice: a base that declares it is included through two overlays",
+    cures: { "declare it once, in the top kustomization, or move to `replacements`": "kustomize edit fix --vars" },
+  },
+  {
+    id: "yaml/number-for-string",
+    says: [
+      "cannot unmarshal <bool|number> into Go struct field Kustomization.<commonAnnotations|commonLabels|labels.pairs> of type string",
+    ],
+    message: "a label or annotation in the kustomization is a bare number or boolean, and must be text",
+    cures: { "quote it": "" },
+  },
+  {
+    id: "kustomize/bad-patch",
+    says: ["wrong node kind: expected {wanted} but got AliasNode"],
+    message: "a patch or resource uses a YAML alias (`*name`) where this Kustomize cannot follow one",
+    cures: { "write the value out there, or upgrade Kustomize": "" },
+  },
 ]);

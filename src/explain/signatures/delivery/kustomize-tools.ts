@@ -152,6 +152,8 @@ export const kustomizeToolSignatures = signatures({ from: "Kustomize", causes: [
     id: "kustomize/install-fails",
     summary: "Kustomize's install script fails",
     says: [
+      "kustomize_v{archive}.tar.gz: Cannot open",
+
       "install_kustomize.sh … Version {version} does not exist",
 
       "Version {version} does not exist or is not available for {platform}",
@@ -162,6 +164,13 @@ export const kustomizeToolSignatures = signatures({ from: "Kustomize", causes: [
     message: "that release of Kustomize has no build for this machine, as the old ones have none for Apple silicon",
     cures: { "raise the version, which a Makefile has in KUSTOMIZE_VERSION": "" },
     cases: [
+      {
+        when: ["tar.gz: Cannot open"],
+        message:
+          "an old copy of Kustomize's install script downloaded nothing: GitHub limited its call, or the release has no build for this machine",
+        cures: { "download the release archive directly, or use the current script": "" },
+      },
+
       {
         when: ["rate-limiter failed"],
         message: "Kustomize's install script asks GitHub's API, which limits anonymous calls from this address",

@@ -82,4 +82,39 @@ export const skaffoldSignatures = signatures({ from: "Skaffold", causes: ["clien
     message: "skaffold.yaml defines no profile of the name that -p or SKAFFOLD_PROFILE gives",
     cures: { "correct the name, or add it under `profiles`": "" },
   },
+  {
+    id: "skaffold/bad-config",
+    says: ["image [{image}] is not used"],
+    severity: "warning",
+    message: "no manifest names exactly {image}, so Skaffold puts the image that it built nowhere",
+    cures: { "use the same name in `build.artifacts` and in the manifest or the chart's values": "" },
+  },
+  {
+    id: "skaffold/bad-config",
+    says: ["no tag provided for image [{image}]"],
+    message: "`skaffold deploy` does not build, and was not told which build of {image} to use",
+    cures: {
+      "pass the output of the build":
+        "skaffold build --file-output build.json && skaffold deploy --build-artifacts build.json",
+    },
+  },
+  {
+    id: "skaffold/bad-config",
+    says: ["one or more valid Kubernetes manifests are required to run skaffold"],
+    message: "`skaffold init` finds no Kubernetes manifest under this folder",
+    cures: { "run it at the project's root, or let it write some": "skaffold init --generate-manifests" },
+  },
+  {
+    id: "skaffold/bad-config",
+    says: ["one or more valid builder configuration"],
+    message: "`skaffold init` finds no Dockerfile or other build file under this folder",
+    cures: { "add one, or only deploy": "skaffold init --skip-build" },
+  },
+  {
+    id: "skaffold/bad-config",
+    says: ["copying files: didn't sync any files"],
+    message:
+      "Skaffold finds no running container with the image that it built: the Pod is not running, or its manifest names another image",
+    cures: { "get the Pod running, with the same image name as in `build.artifacts`": "kubewhy diagnose {-n}" },
+  },
 ]);
