@@ -179,7 +179,7 @@ export const controlPlaneSignatures = signatures({ from: "etcd", causes: ["etcd-
     id: "control-plane/lost-lease",
     summary: "A controller could not renew its lease",
     from: "the controller",
-    says: ["<leaderelection lost|leader election lost|failed to renew lease>"],
+    says: ["<leaderelection lost|leader election lost|failed to renew lease>", "server.go:{line}] lost master"],
     is: "app-fails",
     message:
       "the program exits on purpose when the API server is too slow to renew its lease, usually from etcd's disk or a lack of CPU",
@@ -239,8 +239,8 @@ export const controlPlaneSignatures = signatures({ from: "etcd", causes: ["etcd-
     id: "control-plane/lost-key",
     summary: "The API server cannot decrypt what is stored",
     from: "the API server",
-    says: ["unable to transform key", "no matching prefix found"],
-    when: ["</registry/|secrets>"],
+    says: ["unable to transform key", "no matching prefix found", "identity transformer tried to read encrypted data"],
+    when: ["</registry/|secrets|identity transformer>"],
     causes: ["client-fails"],
     message:
       "objects in etcd were encrypted with a key or provider that this API server's encryption configuration lacks",

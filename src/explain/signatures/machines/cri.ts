@@ -253,6 +253,8 @@ export const criSignatures = signatures({ from: "the runtime", causes: ["runtime
       "dial unix </run|/var/run>/containerd/containerd.sock: connect: no such file or directory",
       "connect endpoint unix://</run|/var/run>/containerd/containerd.sock, make sure you are running as root and the endpoint has been started: context deadline exceeded",
       "failed to dial /run/containerd/containerd.sock: context deadline exceeded",
+      "cannot access containerd socket /run/containerd/containerd.sock: no such file or directory",
+      "dial unix:///run/containerd/containerd.sock: timeout",
     ],
     when: [...ON_K3S, ...ON_MICROK8S],
     unless: ["kubeadm"],

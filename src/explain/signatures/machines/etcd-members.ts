@@ -72,6 +72,17 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
         message: "etcd's URLs have no address: the shell variable for it was empty when the unit was written",
         cures: { "set the variable, write the unit again, and restart etcd": "sudo systemctl daemon-reload" },
       },
+      {
+        when: ["is not a valid flag"],
+        message:
+          "etcd is given a word that is no flag: the last line of ExecStart ends in a backslash, or a value has a space in it",
+        cures: { "correct the unit, and restart etcd": "sudo systemctl daemon-reload" },
+      },
+      {
+        when: ["advertise-client-urls is required when"],
+        message: "etcd is given --listen-client-urls without --advertise-client-urls",
+        cures: { "add that flag, or ETCD_ADVERTISE_CLIENT_URLS, with the address at which clients reach it": "" },
+      },
     ],
   },
   {

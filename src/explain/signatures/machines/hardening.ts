@@ -50,4 +50,11 @@ export const hardeningSignatures = signatures({ from: "the runtime", causes: ["r
     confirm: "ps -eo cls,comm | grep -E 'RR|FF'",
     cures: { "stop it, and restart the runtime and the kubelet": "" },
   },
+  {
+    id: "runtime/apparmor",
+    says: ["AppArmor parser error for … cri-containerd.apparmor … syntax error"],
+    causes: ["not-started"],
+    message: "the system's apparmor_parser is too old to read containerd's profile",
+    cures: { "upgrade the AppArmor packages, or the system": "" },
+  },
 ]);

@@ -192,4 +192,22 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     message: "this server's Node was deleted, which removed its etcd member, and its old database cannot join again",
     cures: { "stop the service, move server/db away, and start it with --server naming another server": "" },
   },
+  {
+    id: "local/k3s-join",
+    says: [
+      "CA cert validation failed: … x509: cannot validate certificate for 127.0.0.1 because it doesn't contain any IP SANs",
+    ],
+    confidence: "likely",
+    message: "the load balancer in front of the servers answers with a certificate of its own",
+    cures: { "have it pass TCP through on 6443, and for RKE2 on 9345, without ending TLS": "" },
+  },
+  {
+    id: "local/k3s-host-unfit",
+    from: "the upgrade Job",
+    says: ["Failed to fetch the k3s binary path from process", "Found multiple K3s pids"],
+    causes: ["app-fails"],
+    message:
+      "the upgrade finds more than one k3s on the node: an agent beside the server, or one inside a container such as Rancher's",
+    cures: { "stop the other one for the upgrade; a server includes its own agent": "" },
+  },
 ]);

@@ -194,4 +194,14 @@ export const kubeletAccessSignatures = signatures({ from: "the API server", caus
       "add the nodes' names and addresses to its NO_PROXY (with kubeadm, in kube-apiserver.yaml), and restart it": "",
     },
   },
+  {
+    id: "kubelet/serving-certificate-pending",
+    from: "kubectl",
+    says: ["kubernetes.io/kubelet-serving system:node:{node} <none> Denied"],
+    causes: ["no-metrics", "client-fails"],
+    message:
+      "an approver denies the kubelet's request, most often because the node's name does not resolve to its address, or is outside the approver's allowed names or ranges",
+    confirm: "kubectl get csr CSR -o jsonpath='{.status.conditions}'",
+    cures: { "give the node a DNS record, or correct the approver's `providerRegex` and `providerIpPrefixes`": "" },
+  },
 ]);

@@ -68,5 +68,31 @@ export const kubeletStateSignatures = signatures(
         "repair the disk, or give the kubelet a writable --root-dir; replace a snap's Docker with the packages": "",
       },
     },
+    {
+      id: "kubelet/credential-provider",
+      says: [
+        "Failed to register CRI auth plugins … failed to validate credential provider config: … <Required value|Invalid value|Forbidden>",
+        "Failed to register CRI auth plugins … no kind CredentialProviderConfig is registered",
+      ],
+      confidence: "certain",
+      message:
+        "the kubelet refuses its CredentialProviderConfig: a provider lacks `apiVersion`, `matchImages` or `defaultCacheDuration`, or the file's version is not this kubelet's (v1 came with 1.26)",
+      cures: { "correct what the message names in the file of --image-credential-provider-config, and restart": "" },
+    },
+    {
+      id: "control-plane/bad-manifest",
+      says: [
+        "MountVolume.SetUp failed for volume flexvolume-dir … mkdir /usr/libexec/kubernetes: read-only file system",
+        "Unable to <attach or mount|mount> volumes for pod kube-controller-manager- … unmounted volumes=[flexvolume-dir] … timed out waiting for the condition",
+      ],
+      causes: ["control-plane-down", "mount-fails"],
+      confidence: "certain",
+      message:
+        "/usr is read-only on this system, as on Flatcar and Fedora CoreOS, and kubeadm puts the FlexVolume folder there",
+      cures: {
+        "name a writable one, such as /opt/libexec/kubernetes/kubelet-plugins/volume/exec, as the controller manager's `flex-volume-plugin-dir` and the kubelet's `volumePluginDir`":
+          "",
+      },
+    },
   ],
 );

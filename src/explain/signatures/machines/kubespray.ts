@@ -14,7 +14,7 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
   {
     id: "installer/bad-inventory",
     says: [
-      "<has no attribute|object has no attribute> <ansible_hostname|ansible_default_ipv4|ansible_default_ipv6|default_ipv4|ansible_all_ipv4_addresses>",
+      "<has no attribute|object has no attribute> <ansible_hostname|ansible_default_ipv4|ansible_default_ipv6|default_ipv4|ansible_all_ipv4_addresses|main_access_ip|main_ip>",
       "ansible_default_ipv4 is undefined",
       "Stop if any host not in --limit does not have a fact cache] … <FAILED!|fatal:>",
     ],
@@ -64,7 +64,7 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
   {
     id: "installer/bad-inventory",
     says: ["dict object has no attribute <v0.|v1.|v2.|v3.|1.|2.|3.>"],
-    when: IN_KUBESPRAY,
+    when: [...IN_KUBESPRAY, "downloads."],
     message: "this Kubespray release has no checksum for a version that the inventory asks for",
     cures: {
       "set kube_version, or that part's version, to one that the release lists, or check out one that has it": "",
@@ -219,5 +219,25 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
           "the nodes cannot reach the public downloads, and offline.yml does not point this file's URL at a mirror that has it",
       },
     ],
+  },
+  {
+    id: "installer/bad-inventory",
+    says: ["<kube_config_dir|bin_dir|kube_network_plugin|kubeadm_enabled|cluster_name> is undefined"],
+    message:
+      "the inventory's group_vars are not read: they are not beside the inventory file, or are from another release",
+    cures: { "copy this release's inventory/sample whole, and put your hosts and settings into the copy": "" },
+  },
+  {
+    id: "installer/bad-inventory",
+    says: ["proxy_env is undefined", "proxy_disable_env is undefined"],
+    message: "the play that sets this variable was skipped by --tags or --start-at-task, or the role is run by itself",
+    cures: { "run the whole playbook, or use a release in which that play is tagged `always`": "" },
+  },
+  {
+    id: "installer/wrong-ansible",
+    says: ["Conditional is marked as unsafe, and cannot be evaluated"],
+    confidence: "certain",
+    message: "ansible-core 2.14.12, 2.15.7 and later refuse templates inside conditions, which this older playbook has",
+    cures: { "use the newest patch release of the playbook's branch": "" },
   },
 ]);

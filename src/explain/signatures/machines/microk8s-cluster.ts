@@ -52,7 +52,7 @@ export const microk8sClusterSignatures = signatures({ from: "MicroK8s", causes: 
       "<PermissionError: [Errno 13] |>Permission denied: /var/snap/microk8s/{path}",
       "/var/snap/microk8s/{path}: Permission denied",
     ],
-    when: ["<enable|disable>"],
+    when: ["<enable|disable|addon>"],
     causes: ["client-fails", "app-fails"],
     message:
       "an earlier `sudo microk8s`, or a strict umask, left /var/snap/microk8s/{path} to root alone, and the microk8s group cannot use it",
@@ -92,5 +92,19 @@ export const microk8sClusterSignatures = signatures({ from: "MicroK8s", causes: 
     message: "an earlier {change} of {snap} is still running, or hangs in one of its hooks",
     confirm: "snap changes",
     cures: { "wait for it, or end it": "sudo snap abort ID" },
+  },
+  {
+    id: "local/stopped",
+    from: "dqlite",
+    says: ["no available dqlite leader server found"],
+    is: "control-plane-down",
+    confidence: "likely",
+    message:
+      "MicroK8s' datastore has no quorum: most of its voting nodes are down, or have another address than in cluster.yaml",
+    confirm: "sudo cat /var/snap/microk8s/current/var/kubernetes/backend/cluster.yaml",
+    cures: {
+      "bring those nodes back at their old addresses; if they are lost, back that folder up and follow MicroK8s' steps to restore the quorum":
+        "",
+    },
   },
 ]);

@@ -67,6 +67,10 @@ export const minikubeSignatures = signatures({ from: "minikube", causes: ["kubel
     cases: [
       { when: ["GUEST_DRIVER_MISMATCH"], message: "the existing cluster was made with another driver, and keeps it" },
       {
+        when: ["GUEST_MOUNT_CONFLICT"],
+        message: "the existing cluster's container keeps the mounts that it was made with",
+      },
+      {
         when: ["K8S_DOWNGRADE_UNSUPPORTED"],
         message: "the existing cluster has a newer Kubernetes than the one asked for, and cannot be downgraded",
       },
@@ -190,7 +194,11 @@ export const minikubeSignatures = signatures({ from: "minikube", causes: ["kubel
     id: "local/no-such-cluster",
     summary: "There is no local cluster of that name",
     from: "the tool",
-    says: ["Profile {name} not found. Run minikube", "no nodes found for cluster {name}"],
+    says: [
+      "Profile {name} not found. Run minikube",
+      "no nodes found for cluster {name}",
+      "loading profile: cluster {name} does not exist",
+    ],
     message:
       "this user has no local cluster named {name}: it has another name, was made with or without sudo, or is not yet made",
     confirm: "minikube profile list; kind get clusters",
@@ -207,7 +215,7 @@ export const minikubeSignatures = signatures({ from: "minikube", causes: ["kubel
     id: "local/add-on-fails",
     summary: "A minikube add-on's Pods do not become ready",
     says: ["Exiting due to MK_ADDON_ENABLE"],
-    unless: ["is not a valid addon"],
+    unless: ["<is not a valid addon|loading profile: cluster>"],
     is: "wait-fails",
     confidence: "likely",
     message: "the add-on's Pods did not become ready, most often because the node cannot pull their images",

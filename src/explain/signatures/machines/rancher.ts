@@ -83,4 +83,20 @@ export const rancherSignatures = signatures({ from: "Rancher", is: "kubeadm-fail
       },
     ],
   },
+  {
+    id: "installer/no-access",
+    from: "k3sup",
+    says: ["unable to connect to … over ssh … ssh: handshake failed: ssh: unable to authenticate"],
+    message:
+      "that machine does not have your public key for this user; k3sup logs in as root with ~/.ssh/id_rsa unless told otherwise, and does not read ~/.ssh/config",
+    cures: { "copy the key to the server and to each node, and pass --user and --ssh-key": "ssh-copy-id USER@NODE" },
+  },
+  {
+    id: "installer/no-access",
+    from: "k3sup",
+    says: ["unable to load the ssh key with path {key}: unable to read file: … no such file or directory"],
+    confidence: "certain",
+    message: "there is no SSH key at {key}",
+    cures: { "name yours with --ssh-key, or to install on this machine itself, pass --local": "" },
+  },
 ]);

@@ -232,4 +232,32 @@ export const runtimeStateSignatures = signatures({ from: "the runtime", causes: 
       "a registry's hosts.toml is not valid, so containerd ignores it: a quote is missing, or it has no `host` table",
     cures: { 'write each table as `[host."https://registry.example"]`; no restart is needed': "" },
   },
+  {
+    id: "runtime/damaged-store",
+    says: [
+      "failed to stat parent: stat {path}: no such file or directory",
+      "failed to create prepare snapshot dir: … /snapshots: no such file or directory",
+      "failed to create containerd container: failed to mount … /tmpmounts/containerd-mount{number}: no such file or directory",
+    ],
+    causes: ["not-started", "pull-fails", "sandbox-fails"],
+    message:
+      "files in containerd's data folder were deleted or moved by hand, or its disk is not mounted, and its database still lists them",
+    cures: {
+      "mount that disk; otherwise drain the node, stop the kubelet and containerd, move the whole folder away, and start them, so that the images are pulled again":
+        "",
+    },
+  },
+  {
+    id: "host/missing-program",
+    from: "nerdctl",
+    says: [
+      "needs CNI plugin {plugin} to be installed in CNI_PATH",
+      "needs CNI plugin {plugin} to be installed in CNI_PATH … exec: {path}: stat {file}: no such file or directory",
+    ],
+    causes: ["client-fails"],
+    confidence: "certain",
+    message:
+      "nerdctl needs the standard CNI plugins, and {plugin} is not in its CNI_PATH; k3s and RKE2 bring only some, elsewhere",
+    cures: { "unpack the containernetworking/plugins release into /opt/cni/bin, or install nerdctl-full": "" },
+  },
 ]);

@@ -1,6 +1,12 @@
 import { signatures } from "../../signature.ts";
 import { RUNTIME_JOURNAL } from "./commands.ts";
 
+const SIGNAL_DENIED = [
+  "unable to signal init: permission denied",
+  "signaling init process caused: permission denied",
+  "apparmor=DENIED operation=signal … peer=runc",
+];
+
 /** containerd, CRI-O, Docker and crictl. */
 export const runtimeSignatures = signatures({ from: "the runtime", causes: ["runtime-down"] }, [
   {
@@ -147,13 +153,17 @@ export const runtimeSignatures = signatures({ from: "the runtime", causes: ["run
   {
     id: "runtime/apparmor",
     summary: "AppArmor gets in the runtime's way",
-    says: ["apparmor_parser: executable file not found", "unable to signal init: permission denied"],
+    says: [
+      "apparmor_parser: executable file not found",
+      "apparmor failed to apply profile: write /proc/self/attr/apparmor/exec: no such file or directory",
+      ...SIGNAL_DENIED,
+    ],
     causes: ["not-started", "stuck-deleting"],
     message: "AppArmor is on in the kernel, and the apparmor package with its parser is not installed",
     cures: { "install it, and restart containerd": "sudo apt-get install -y apparmor" },
     cases: [
       {
-        when: ["unable to signal init"],
+        when: SIGNAL_DENIED,
         message: "this containerd's AppArmor profile blocks runc's signals, so containers cannot be stopped",
         cures: { "upgrade containerd, and restart it": "" },
       },
@@ -179,7 +189,10 @@ export const runtimeSignatures = signatures({ from: "the runtime", causes: ["run
     },
     cases: [
       {
-        when: ["both as a flag and in the configuration file: {option}:"],
+        when: [
+          "both as a flag and in the configuration file: {option}:",
+          "both as a flag and in the configuration file",
+        ],
         message:
           "`{option|an option}` is set both in /etc/docker/daemon.json and as a flag in Docker's unit, which Docker refuses",
         cures: {

@@ -301,5 +301,16 @@ export const stateSignatures = signatures({ from: "the machine", causes: ["kubel
       "reset, and init with one of the machine's own addresses, open port 6443, and add it to NO_PROXY": "",
       "if kube-apiserver or etcd has exited, explain its log": "sudo crictl logs CONTAINER 2>&1 | kubewhy explain",
     },
+    cases: [
+      {
+        when: ["<kube-scheduler|kube-controller-manager> is healthy after <1|2|3|4|5|6|7|8|9>m<0|1|2|3|4|5|6|7|8|9>"],
+        message:
+          "the machine is too slow: the scheduler and the controller manager took minutes to start where they need seconds, and kubeadm's time ran out before the API server was up",
+        confirm: "uptime; nproc; free -m",
+        cures: {
+          "give it more CPU and a faster disk, or stop what else loads it or its host; then reset, and init again": "",
+        },
+      },
+    ],
   },
 ]);

@@ -59,5 +59,16 @@ export const virtualisationSignatures = signatures(
         },
       ],
     },
+    {
+      id: "local/desktop-not-starting",
+      from: "Rancher Desktop",
+      says: ["wsl.exe exited with code 4294967295"],
+      is: "control-plane-down",
+      confidence: "likely",
+      message:
+        "WSL itself cannot start a VM: it is out of date or hangs, or Virtual Machine Platform or virtualisation is off",
+      confirm: "wsl --status",
+      cures: { "turn those on, update WSL, and restart it": "wsl --update; wsl --shutdown" },
+    },
   ],
 );
