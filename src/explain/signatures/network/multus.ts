@@ -104,4 +104,22 @@ export const multusSignatures = signatures({ from: "Multus", causes: ["sandbox-f
     message: "the network's `ipam` is dhcp, and the CNI plugins' DHCP daemon does not run on the node",
     cures: { "run `/opt/cni/bin/dhcp daemon` on every node, as a service or a DaemonSet, or use whereabouts": "" },
   },
+  {
+    id: "network/attachment-missing",
+    says: [
+      "failed to parse pod Network Attachment Selection Annotation JSON format",
+      "parsePodNetworkObjectName: Invalid network object",
+    ],
+    message:
+      "the Pod's annotation k8s.v1.cni.cncf.io/networks is neither valid JSON nor a list of NAMESPACE/NAME@INTERFACE",
+    cures: { "write the names separated by commas, or a JSON list with double quotes and no trailing comma": "" },
+  },
+  {
+    id: "network/attachment-missing",
+    says: ["namespace isolation <enabled, annotation violates permission|violation>"],
+    message: "Multus isolates namespaces, and the Pod asks for a network of another one",
+    cures: {
+      "create the NetworkAttachmentDefinition in the Pod's namespace, or in one of Multus's `globalNamespaces`": "",
+    },
+  },
 ]);

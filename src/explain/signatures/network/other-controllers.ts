@@ -202,4 +202,11 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
     confirm: "kubectl get jobs {-n}",
     cures: { "mend that Job, or run `kong migrations bootstrap` once against the database": "" },
   },
+  {
+    id: "route/missing-service",
+    says: ["action.pass: Not found: {upstream}"],
+    from: "F5's NGINX controller",
+    message: "a route of the VirtualServer passes to {upstream}, which is not among its `upstreams`",
+    cures: { "use an upstream's `name` there, not the Service's": "" },
+  },
 ]);
