@@ -1,6 +1,7 @@
 import type { Signature } from "../../signature.ts";
 import { argoAccessSignatures } from "./argo-access.ts";
 import { applicationSignatures } from "./argo-applications.ts";
+import { argoCommandSignatures } from "./argo-commands.ts";
 import { argoComponentSignatures } from "./argo-components.ts";
 import { argoPluginSignatures } from "./argo-plugins.ts";
 import { argoRepositorySignatures } from "./argo-repositories.ts";
@@ -65,6 +66,7 @@ export const deliverySignatures: readonly Signature[] = [
   ...chartSignatures,
   ...publishingSignatures,
   ...sideEffectSignatures,
+  ...argoCommandSignatures,
   ...packagingSignatures,
   ...registrySignatures,
   ...repositorySignatures,

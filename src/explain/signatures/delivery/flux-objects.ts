@@ -89,4 +89,16 @@ export const fluxObjectSignatures = signatures({ from: "Flux", causes: ["refused
         "flux push artifact oci://REGISTRY/NAME:TAG --path FOLDER --source URL --revision REVISION",
     },
   },
+  {
+    id: "value/invalid",
+    says: ["{field} in body should match ^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"],
+    message: "`{field}` is a duration, which needs a unit and has none above hours",
+    cures: { "write it as 10m or 24h": "" },
+  },
+  {
+    id: "gitops/reference-missing",
+    says: ["no {kind} objects found in flux-system namespace"],
+    message: "the flux command looks only in flux-system unless told otherwise, and finds no {kind} there",
+    cures: { "look in every namespace": "flux get all -A" },
+  },
 ]);

@@ -219,4 +219,12 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
       "{file} uses `*{anchor}`, and does not define it above: Helm reads each values file alone, so anchors do not carry over",
     cures: { "define the anchor earlier in the same file; if the text is meant to begin with `*`, quote it": "" },
   },
+  {
+    id: "helm/release-failed",
+    says: ["failed to decode release: <illegal base64 data|gzip: invalid|invalid character>"],
+    message:
+      "a Secret in which Helm keeps a release is damaged, usually by an edit or a restore that encoded it once too seldom",
+    confirm: "kubectl get secrets {-n} -l owner=helm",
+    cures: { "restore that Secret from a backup; its `release` is gzip, in base64 twice": "" },
+  },
 ]);
