@@ -134,6 +134,9 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
       "<Error from server (Forbidden)|failed to download openapi|couldn't get current server API group list>: unknown",
       "Failed to list {type}: Forbidden: /api",
       "Failed to watch {type}: unknown",
+      "watch: unknown (get {type})",
+      "verify serviceaccount {account} has necessary privileges",
+      "Are you missing serviceaccount permissions",
       "ApiException: (403)",
       "Configured service account doesn't have access",
     ],
@@ -228,5 +231,39 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
     cures: {
       "bind a Role with that rule to the user that the whole message names; for the cluster scope, a ClusterRole": "",
     },
+  },
+  {
+    id: "rbac/forbidden",
+    from: "the kubelet",
+    says: [
+      "Forbidden (user=system:serviceaccount:{account}, verb={verb}, resource=nodes, <subresource|subresource(s)>=<|[><stats|metrics|log|spec|pods>",
+    ],
+    confidence: "certain",
+    message: "the kubelet refuses ServiceAccount {account}, whose ClusterRole lacks that subresource of nodes",
+    cures: { "grant it `get` on the one that the message names, such as nodes/metrics or nodes/stats": "" },
+  },
+  {
+    id: "rbac/forbidden",
+    from: "Prometheus",
+    says: [":10250/metrics … server returned HTTP status <403 Forbidden|401 Unauthorized>"],
+    confidence: "likely",
+    message:
+      "the kubelet does not admit the scraper's token: its webhook authentication is off, or the scraper's ClusterRole lacks nodes/metrics",
+    cures: {
+      "set `authentication.webhook.enabled: true` and `authorization.mode: Webhook` for the kubelet, and grant `get` on nodes/metrics":
+        "",
+    },
+  },
+  {
+    id: "rbac/forbidden",
+    from: "the API server",
+    says: [
+      "is forbidden: node {node} can only <delete|create|evict> <pods with spec.nodeName set to itself|mirror pods>",
+      "pod does not have kubernetes.io/config.mirror annotation, node {node} can only create mirror pods",
+    ],
+    confidence: "certain",
+    message: "kubectl uses the kubelet's kubeconfig, and so has only the rights of node {node}",
+    confirm: "kubectl auth whoami; echo $KUBECONFIG",
+    cures: { "use a copy of /etc/kubernetes/admin.conf instead of kubelet.conf": "" },
   },
 ]);

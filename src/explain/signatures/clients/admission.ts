@@ -42,7 +42,10 @@ export const admissionSignatures = signatures({ from: "the API server", causes: 
   },
   {
     id: "admission/missing-service-account",
-    says: ["error looking up service account {namespace}/{account}: serviceaccount"],
+    says: [
+      "error looking up service account {namespace}/{account}: serviceaccount",
+      "service account {namespace}/{account} was not found, retry after",
+    ],
     message: "the Pod runs as ServiceAccount {account}, which does not exist in {namespace}",
     cures: {
       "create it, or correct `serviceAccountName`; `default` appears by itself while the controller manager runs":
@@ -50,7 +53,7 @@ export const admissionSignatures = signatures({ from: "the API server", causes: 
     },
     cases: [
       {
-        when: ["serviceaccount default not found"],
+        when: ["serviceaccount default not found", "/default was not found, retry"],
         message:
           "the ServiceAccount `default` of {namespace} has not been created: the namespace or cluster is only seconds old, or the controller manager is not running",
         cures: { "wait a moment and retry; if it lasts, read the log of kube-controller-manager": "" },
@@ -231,7 +234,7 @@ export const admissionSignatures = signatures({ from: "the API server", causes: 
   },
   {
     id: "rbac/forbidden",
-    says: ["cannot set blockOwnerDeletion if an ownerReference refers to a resource you can't set finalizers on"],
+    says: ["cannot set blockOwnerDeletion if an ownerReference refers"],
     message: "the controller may not update the `finalizers` subresource of the owner, which this cluster requires",
     cures: { "add a rule to its role, with the resource OWNERS/finalizers and the verb update": "" },
   },

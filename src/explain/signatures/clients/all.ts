@@ -16,6 +16,7 @@ import { definitionSignatures } from "./definitions.ts";
 import { entraSignatures } from "./entra.ts";
 import { expirySignatures } from "./expiry.ts";
 import { fieldSignatures } from "./fields.ts";
+import { incompleteObjectSignatures } from "./incomplete-objects.ts";
 import { kubeconfigSignatures } from "./kubeconfig.ts";
 import { librarySignatures } from "./libraries.ts";
 import { libraryKubeconfigSignatures } from "./library-kubeconfig.ts";
@@ -42,6 +43,7 @@ import { unauthorizedSignatures } from "./unauthorized.ts";
 import { updateSignatures } from "./updates.ts";
 import { usageSignatures } from "./usage.ts";
 import { validationSignatures } from "./validation.ts";
+import { validatorSignatures } from "./validators.ts";
 import { webhookSignatures } from "./webhooks.ts";
 import { yamlSignatures } from "./yaml.ts";
 
@@ -52,6 +54,7 @@ export const clientSignatures: readonly Signature[] = [
   ...definitionSignatures,
   ...yamlSignatures,
   ...placeholderSignatures,
+  ...incompleteObjectSignatures,
   ...refusedValueSignatures,
   ...fieldSignatures,
   ...decodingSignatures,
@@ -86,6 +89,7 @@ export const clientSignatures: readonly Signature[] = [
   ...controllerSignatures,
   ...removalSignatures,
   ...cloudSignatures,
+  ...validatorSignatures,
   ...pluginSignatures,
   ...commandSignatures,
   ...usageSignatures,

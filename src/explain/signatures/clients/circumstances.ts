@@ -20,7 +20,7 @@ export const FROM_ANOTHER_MACHINE = [
 ];
 export const OVER_VPN = ["<vpn |openvpn|wireguard|tailscale|anyconnect|globalprotect>"];
 export const BEHIND_BALANCER = [
-  "<haproxy|keepalived|kube-vip|vip |reverse proxy|load balancer in front>",
+  "<haproxy|keepalived|kube-vip|vip |reverse proxy|load balancer in front|nginx in front|proxy_pass>",
   "<behind|via|through|with> <a|the|my|an external|an nginx> load balancer",
 ];
 export const THROUGH_RANCHER = ["</k8s/clusters/|rancher ui|rancher server|from rancher|cattle-system|rancher 2>"];

@@ -10,6 +10,8 @@ export const cloudSignatures = signatures({ from: "the cloud", causes: ["no-righ
       "No cluster named {cluster} in",
       "Microsoft.ContainerService/managedClusters/{cluster} under resource group … was not found",
       "ResponseError: code=404, message=Not found: projects/",
+      "not found: projects/{project}/<zones|locations>/{location}/clusters/",
+      "ResponseError: code=400, message=Location {location} does not exist",
     ],
     message: "the cluster[[ {cluster}]] is not in the region, account, project or subscription that the tool is set to",
     cures: {

@@ -91,7 +91,7 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
     unless: ["lookup cloud.weave.works"],
     says: [
       `${CLIENT} … lookup {host} on … <no such host|server misbehaving>`,
-      "unable to resolve Kubernetes cluster API URL dns: lookup {host}<:| on> … no such host",
+      "unable to resolve Kubernetes cluster API URL dns: lookup {host}<:| on> … <no such host|server misbehaving>",
       "https://{name}:6443/ … lookup {host} on … :53: <no such host|server misbehaving>",
       `${CLIENT} … lookup {host}: <no such host|Temporary failure|getaddrinfow>`,
       `${PYTHON_CALL} … <Name or service not known|getaddrinfo failed>`,
@@ -164,7 +164,10 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
     cures: { "add the API server's address to NO_PROXY, or unset HTTPS_PROXY": "export NO_PROXY=$NO_PROXY,{host}" },
     cases: [
       {
-        when: ["https_proxy=https://"],
+        when: [
+          "https_proxy=https://",
+          "proxyconnect tcp: <EOF|tls: first record does not look like|tls: oversized record>",
+        ],
         message:
           "HTTPS_PROXY begins with https://, and most proxies speak plain HTTP; else the API server is not in NO_PROXY",
         cures: { "write the proxy's address with http://, and add the API server's to NO_PROXY": "" },
@@ -178,6 +181,7 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
       "failed to negotiate an api version; server supports: map[],",
       `${CLIENT} … invalid character '<' looking for beginning of value`,
       "error: got '<!DOCTYPE html",
+      "unable to parse the server version: invalid character '<'",
       "url=/login?from=%2F<api|openapi|version>",
       "<Error from server (Forbidden)|failed to download openapi|couldn't get current server API group list>: <html>",
       "couldn't get version/kind; json parse error: invalid character '<'",

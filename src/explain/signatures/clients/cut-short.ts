@@ -90,6 +90,10 @@ export const cutShortSignatures: readonly Signature[] = [
   ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [
     "certificate is valid for {names…}, not {host}",
   ]),
+  ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [
+    "No subject alternative DNS name matching kubernetes.default",
+    "no alternative certificate subject name matches target host name kubernetes.default",
+  ]),
   ...quotedAs(expirySignatures, "current time … is before", ["current time {now} is before {start}"]),
   ...quotedAs(refusedConnectionSignatures, "refused - did you specify", [
     "did you specify the right host or port",
@@ -141,6 +145,7 @@ export const cutShortSignatures: readonly Signature[] = [
     ["failed <calling|to call> webhook<:|,| > x509: certificate signed by unknown authority"],
     {},
   ),
+  ...quotedAs(webhookSignatures, "expected webhook response of", ["expected webhook response of admission.k8s.io/"]),
   ...quotedAs(fieldSignatures, "ValidationError({parent}): unknown field {field} in {type}", [
     "unknown field {field} in io.k8s.<api.core|api.apps|api.batch|api.networking|apimachinery.pkg.apis.meta>.{type}",
   ]),

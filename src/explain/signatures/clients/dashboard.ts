@@ -146,4 +146,16 @@ export const dashboardSignatures = signatures({ from: "the Dashboard", causes: [
         "",
     },
   },
+  {
+    id: "connection/proxy",
+    from: "the API server",
+    says: [
+      "error trying to reach service: <proxyconnect tcp|Forbidden|Service Unavailable|Bad Gateway>",
+      "Error: <Forbidden|Service Unavailable|Bad Gateway> Trying to reach",
+    ],
+    message:
+      "the API server sends its call for the Pod to an HTTP proxy, which kubeadm copied from the shell's environment",
+    confirm: "sudo grep -i -A1 _proxy /etc/kubernetes/manifests/kube-apiserver.yaml",
+    cures: { "add the Pod and Service ranges to NO_PROXY in that file, or remove the proxy from it": "" },
+  },
 ]);

@@ -20,6 +20,7 @@ export const decodingSignatures = signatures(
         `cannot unmarshal bool ${INTO} string`,
         "ReadString: expects or n, but found <t|f>",
         "unrecognized type: string",
+        "json: expect char but got char <'t'|'f'>",
         "expected type string, for field {field}, got bool",
         "{field}: expected string, got &value.valueUnstructured{Value:<true|false>",
       ],

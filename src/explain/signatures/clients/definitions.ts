@@ -21,7 +21,7 @@ export const definitionSignatures = signatures({ from: "the API server", causes:
     summary: "A CustomResourceDefinition is written for another Kubernetes release",
     says: [
       "ValidationError(CustomResourceDefinition. … unknown field <x-kubernetes-|preserveUnknownFields|selectableFields> … in io.k8s.apiextensions",
-      "x-kubernetes-validations … compilation failed: … undeclared reference",
+      "x-kubernetes-validations … compilation failed: … <undeclared reference|no matching overload for hasValue|undefined field namespace>",
       "openAPIV3Schema … default: Forbidden: must not be set",
       "at the root if the status subresource is enabled",
       "CustomResourceDefinition … is invalid: … spec.version: Required value",
@@ -65,7 +65,7 @@ export const definitionSignatures = signatures({ from: "the API server", causes:
     isAboutManifest: true,
     says: [
       "Required value: schemas are required",
-      "must not be empty for specified object fields",
+      "must not be empty <for specified object fields|at the root>",
       "must have exactly one version marked as storage version",
     ],
     message: "the CustomResourceDefinition is written for v1beta1: v1 needs a structural schema for each version",

@@ -13,6 +13,13 @@ const ENCODE_KUBECONFIG = "(umask 077; base64 -w0 ~/.kube/config > FILE)";
 export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-unreachable"] }, [
   {
     id: "kubeconfig/unreadable",
+    says: ["error: <mkdir|open> </|//>.kube<:|/config.lock:> permission denied"],
+    confidence: "certain",
+    message: "kubectl runs as a user without a home, as in many images, and may not write /.kube",
+    cures: { "give it a file that it can write": "export KUBECONFIG=$(mktemp)" },
+  },
+  {
+    id: "kubeconfig/unreadable",
     summary: "The kubeconfig belongs to another user",
     says: [
       "error loading config file {path}: open … permission denied",
@@ -166,7 +173,9 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
   },
   {
     id: "kubeconfig/broken",
-    says: ["<failed to find any PEM data in|private key does not match public key>"],
+    says: [
+      "<failed to find any PEM data in|private key does not match public key|found a certificate rather than a key>",
+    ],
     yieldsTo: ["route/missing-certificate"],
     message:
       "a certificate or key is not PEM, or they are not a pair: it is cut short, empty, or encoded in base64 once too often",

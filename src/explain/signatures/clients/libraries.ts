@@ -85,6 +85,13 @@ export const librarySignatures = signatures({ from: "the program", causes: ["app
       "Operation: [{verb}] for kind: … <Broken pipe|Received fatal alert>",
       "Expected HTTP 101 response but was 403 Forbidden",
     ],
+    cases: [
+      {
+        when: ["<exec.exec|.exec(|pods/exec|/exec?|exec into|ExecWebSocketListener>"],
+        message: "the caller's role lacks `get` on pods/exec, which a WebSocket needs beside `create`",
+        cures: { "grant both verbs on pods/exec": "" },
+      },
+    ],
     message:
       "the fabric8 client fails to connect, as old releases do with newer clusters and JDKs; for a 403, its role may also lack the verb",
     cures: {
@@ -98,6 +105,7 @@ export const librarySignatures = signatures({ from: "the program", causes: ["app
       "k8s.io/{module}@v0.0.0: … unknown revision v0.0.0",
       "module k8s.io/{module}@latest found … but does not contain package",
       "k8s.io/client-go … <not enough|too many> arguments in call to",
+      "k8s.io/<client-go|apimachinery|api|apiserver>@ … undefined (type … has no field or method",
       "want (context.Context, … v1.<ListOptions|GetOptions|CreateOptions>)",
     ],
     message:

@@ -115,5 +115,13 @@ export const libraryKubeconfigSignatures = signatures(
         "the task has no cluster: it names no service connection, and the job's `environment` names no Kubernetes resource",
       cures: { "set the connection on the task, or write the environment as ENVIRONMENT.RESOURCE": "" },
     },
+    {
+      id: "kubeconfig/broken",
+      says: ["PEM routines:<get_name|PEM_read_bio|>:no start line", "[SSL] PEM lib"],
+      when: ["<kubeconfig|kube_config|kube config|kubernetes-client|@kubernetes/client-node>"],
+      message:
+        "a certificate or key of the kubeconfig is not PEM once decoded: a `-data` field holds it encoded in base64 twice or not at all, or cut short",
+      cures: { "give each `-data` field the whole PEM file, encoded once and on one line": "base64 -w0 FILE" },
+    },
   ],
 );

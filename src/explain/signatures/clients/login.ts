@@ -25,6 +25,8 @@ export const loginSignatures = signatures({ from: "kubectl", causes: ["no-rights
     says: [
       "Waiting for default secret of {account} to appear",
       "Could not find any secrets associated with the Service Account",
+      "<service account|serviceaccount> {account} <does not have any token secrets|does not have any secrets|has no secrets>",
+      "default_secret_name is no longer applicable",
     ],
     message: "the tool waits for the ServiceAccount's token Secret, which Kubernetes no longer creates since 1.24",
     cures: {
@@ -197,6 +199,15 @@ export const loginSignatures = signatures({ from: "kubectl", causes: ["no-rights
         "",
     },
     cases: [
+      {
+        when: ["error in cryptographic primitive"],
+        message:
+          "the token was signed with a key that this API server does not have: --service-account-key-file does not match the signing key, it differs between control planes, or the token is from an earlier cluster",
+        cures: {
+          "give every API server and controller manager the same sa.key and sa.pub, then recreate the token Secrets and restart their Pods":
+            "",
+        },
+      },
       {
         when: ["oidc: token is expired"],
         message:

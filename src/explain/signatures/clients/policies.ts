@@ -71,4 +71,17 @@ export const policySignatures = signatures({ from: "the API server", causes: ["r
         "",
     },
   },
+  {
+    id: "admission/policy",
+    says: [
+      "denied the request: … auth check fails, <additional privileges are required|require additional privileges>",
+      "denied the request: … <kyverno-background-controller|kyverno-admission-controller|kyverno-cleanup-controller> <requires permissions|does not have permissions>",
+    ],
+    confidence: "certain",
+    message: "Kyverno's own ServiceAccount has no rights on the kind that this policy generates or changes",
+    cures: {
+      'grant them in a ClusterRole with the label `rbac.kyverno.io/aggregate-to-background-controller: "true"`, or that of the controller named':
+        "",
+    },
+  },
 ]);

@@ -87,7 +87,7 @@ export const refusedValueSignatures = signatures(
     },
     {
       id: "field/forbidden",
-      says: ["privileged: Forbidden: disallowed by <cluster policy|policy>"],
+      says: ["privileged: Forbidden: disallowed by <cluster policy|policy>", "securityContext.privileged: forbidden"],
       isAboutManifest: false,
       message: "this API server allows no privileged containers",
       cures: { "start kube-apiserver with --allow-privileged=true, or remove `privileged: true`": "" },
@@ -267,7 +267,9 @@ export const refusedValueSignatures = signatures(
     },
     {
       id: "value/invalid",
-      says: ["<ipFamilies|ipFamilyPolicy> … <not configured on this cluster|not configured for dual-stack>"],
+      says: [
+        "<ipFamilies|ipFamilyPolicy> … <not configured on this cluster|not configured on cluster|not configured for dual-stack>",
+      ],
       message: "the Service asks for an IP family that this cluster has no Service range for",
       cures: {
         "remove `ipFamilies` and use `PreferDualStack`, or give the API server a dual-stack --service-cluster-ip-range":
@@ -297,7 +299,9 @@ export const refusedValueSignatures = signatures(
     },
     {
       id: "name/invalid",
-      says: ["backend.<service.name|serviceName>: Invalid value: {service}.{rest}: a DNS-1035 label"],
+      says: [
+        "backend.<service.name|serviceName>: Invalid value: {service}.{rest}: <a DNS-1035 label|must match the regex>",
+      ],
       message: "an Ingress's backend is the bare name of a Service in its own namespace, and this one has dots",
       cures: { "put the Ingress into the Service's namespace, or point it at an ExternalName Service": "" },
     },

@@ -47,7 +47,11 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
   {
     id: "kubectl/upgrade-blocked",
     summary: "A proxy does not pass the stream of exec or port-forward",
-    says: ["Upgrade request required", "unable to upgrade: missing upgrade headers in request"],
+    says: [
+      "Upgrade request required",
+      "unable to upgrade: missing upgrade headers in request",
+      "kubectl <exec|attach|port-forward> … error: unexpected response status code 400",
+    ],
     message:
       "a proxy or load balancer in front of the API server drops the Upgrade header that exec, cp and port-forward need",
     cures: {
@@ -71,9 +75,14 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
   {
     id: "kubectl/path-rewritten",
     summary: "Git Bash turns a container's path into a Windows path",
-    says: ["exec: C:/Program Files/Git/{path}: stat C:/Program Files/Git"],
+    says: [
+      "exec: C:/Program Files/Git/{path}: stat C:/Program Files/Git",
+      "<bash|sh|ls|cat|tar>: … C:/<Program Files/Git|Users>/ … No such file or directory … command terminated with exit code",
+      "(NotFound): pods {pod};C not found",
+    ],
     confidence: "certain",
-    message: "Git Bash rewrote the path in the command to one under C:/Program Files/Git",
+    message:
+      "Git Bash rewrote the container's path in the command to a Windows path, such as one under C:/Program Files/Git",
     cures: { "double its first slash, as in //bin/sh, or turn the rewriting off": "export MSYS_NO_PATHCONV=1" },
   },
   {
@@ -285,5 +294,18 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
       "the caller may not open the stream: its role lacks `create` on pods/exec or pods/portforward; else a proxy on the way refuses the upgrade",
     confirm: "kubectl auth can-i create pods --subresource=exec {-n}",
     cures: { "grant `get` and `create` on those subresources; add the API server's address to NO_PROXY": "" },
+    cases: [
+      {
+        when: ["<kubectl proxy|127.0.0.1:8001|localhost:8001>"],
+        message: "the request goes through `kubectl proxy`, which refuses exec and attach by default",
+        cures: { "call the API server itself, with a kubeconfig of your own": "" },
+      },
+    ],
+  },
+  {
+    id: "kubectl/copy-fails",
+    says: ["Removing leading drive letter from member names … tar contents corrupted"],
+    message: "the path in the Windows container has a drive letter, which `kubectl cp` cannot handle",
+    cures: { "write it without the drive and with forward slashes, as in POD:/data/file": "" },
   },
 ]);

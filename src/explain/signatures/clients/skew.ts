@@ -226,4 +226,14 @@ export const skewSignatures = signatures({ from: "kubectl", causes: ["refused"] 
     confirm: "kubectl version",
     cures: { "upgrade kubectl and the cluster, or use an `apiVersion` that the message lists": "" },
   },
+  {
+    id: "kubectl/version-skew",
+    says: [
+      "error retrieving RESTMappings to prune: invalid resource … no matches for kind {kind} in version {version}",
+    ],
+    confidence: "certain",
+    message:
+      "this kubectl is too old for the cluster: `apply --prune` looks through its own list of kinds, which still has {version}",
+    cures: { "use a kubectl of the cluster's version; in the AWS CDK, set `kubectlLayer`": "" },
+  },
 ]);

@@ -24,6 +24,13 @@ export const updateSignatures = signatures(
         "or delete the object and apply again, which recreates its Pods; --cascade=orphan keeps them running meanwhile":
           "kubectl delete deployment {object} {-n}",
       },
+      cases: [
+        {
+          when: ["spec.selector: Invalid value: … <chart|app.kubernetes.io/version>: … MatchExpressions"],
+          message:
+            "the selector[[ of {object}]] has a label with the chart's or the app's version, so each upgrade changes it, and a selector cannot change",
+        },
+      ],
     },
     {
       id: "field/immutable",

@@ -180,6 +180,13 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
     },
   },
   {
+    id: "kubectl/exec-needs-dashes",
+    says: ["unknown shorthand flag: {flag} in -", "unknown flag: {flag}"],
+    derive: ({ paste, line }) => (/minikube kubectl (?!--( |$))/.test(paste.commandAbove(line)) ? {} : undefined),
+    message: "without `--` after `minikube kubectl`, minikube takes kubectl's flags for its own",
+    cures: { "put it in": "minikube kubectl -- get pods -A" },
+  },
+  {
     id: "kubectl/unknown-flag",
     summary: "The program has no such flag or command",
     from: "the program",

@@ -282,6 +282,7 @@ export const validationSignatures = signatures(
         "error validating data: field {field}: is required",
         "error validating data: field {field} for {type} is required",
       ],
+      unless: ["Failed to release lock: resource name may not be empty"],
       yieldsTo: ["api/half-migrated", "api/definition-refused"],
       message: "`{field|metadata.name}` is required, and is missing or empty",
       confirm: "kubewhy check {file}",
