@@ -114,6 +114,15 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
         },
       },
       {
+        when: ["cannot create <|resource ><tokenreviews|subjectaccessreviews>"],
+        message:
+          "{who|the caller} checks its own clients' tokens with the API server, and is not bound to system:auth-delegator; a binding may name the account in another namespace",
+        cures: {
+          "bind it":
+            "kubectl create clusterrolebinding NAME --clusterrole=system:auth-delegator --serviceaccount=NAMESPACE:ACCOUNT",
+        },
+      },
+      {
         when: ["User developer cannot"],
         message:
           "you are logged in as `developer`, an ordinary user, who may not {verb|do this to} {target|the resource} {where|there}",

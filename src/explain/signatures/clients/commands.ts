@@ -231,4 +231,12 @@ export const commandSignatures = signatures({ from: "kubectl", causes: ["client-
       "create it and bind it to a role, or pass its namespace with -n": "kubectl create serviceaccount {account} {-n}",
     },
   },
+  {
+    id: "rollout/stalled",
+    says: ["error: timed out waiting for the condition on <pods|deployments|jobs|statefulsets>/{object}"],
+    is: "wait-fails",
+    message:
+      "{object} did not reach the condition while `kubectl wait` waited: a Pod is Pending, cannot pull its image, crashes or has already ended; else the timeout is too short",
+    cures: { "find what holds it": "kubewhy diagnose {-n}" },
+  },
 ]);

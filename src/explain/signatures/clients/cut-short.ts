@@ -4,6 +4,7 @@ import { accessSignatures } from "./access.ts";
 import { admissionSignatures } from "./admission.ts";
 import { cloudSignatures } from "./clouds.ts";
 import { connectionSignatures } from "./connection.ts";
+import { customKindSignatures } from "./custom-kinds.ts";
 import { decodingSignatures } from "./decoding.ts";
 import { expirySignatures } from "./expiry.ts";
 import { fieldSignatures } from "./fields.ts";
@@ -165,6 +166,12 @@ export const cutShortSignatures: readonly Signature[] = [
     "<did not find expected key|did not find expected node content|did not find expected '-' indicator|could not find expected ':'>",
   ]),
   ...quotedAs(yamlSignatures, "found a tab character", ["found a tab character that violates indentation"]),
+  ...quotedAs(customKindSignatures, "ensure CRDs are installed first", ["error: no matches for kind {kind}"], {
+    isLastResort: true,
+    unless: ["in version"],
+    message:
+      "the cluster does not serve {kind} at the manifest's `apiVersion`: its CRD is not installed, or that version was removed",
+  }),
   ...quotedAs(skewSignatures, "SchemaError(", [
     "invalid object doesn't have additional properties",
     "error: SchemaError",

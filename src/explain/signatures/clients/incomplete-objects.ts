@@ -104,7 +104,9 @@ export const incompleteObjectSignatures = signatures(
     },
     {
       id: "name/invalid",
-      says: ["{field}: Invalid value: {value}: a <lowercase RFC 1123|DNS-1123|DNS-1035> <subdomain|label> must consist of"],
+      says: [
+        "{field}: Invalid value: {value}: a <lowercase RFC 1123|DNS-1123|DNS-1035> <subdomain|label> must consist of",
+      ],
       derive: ({ found: { value = "" } }) =>
         /%!s\(|\S[-.]$|^[-.]|\.\./.test(value) && !/\.[a-z]+\.$/.test(value) ? {} : undefined,
       message:

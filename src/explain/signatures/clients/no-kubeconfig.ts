@@ -275,6 +275,7 @@ export const noKubeconfigSignatures = signatures({ from: "kubectl", causes: ["ap
       "no current context is set",
       "Cluster context not set. Use k8s-set-context",
       "default cluster has no server defined",
+      "getcontext - invalid context specified",
       "unable to load Kubernetes client configuration from kubeconfig file",
       "io.kubernetes.client … Failed to connect to localhost/ … :8080",
       "ECONNREFUSED <127.0.0.1|::1>:8080 … kubernetes/client-node",
@@ -299,6 +300,7 @@ export const noKubeconfigSignatures = signatures({ from: "kubectl", causes: ["ap
     says: [
       "<error|Kubernetes cluster unreachable>: stat {path}: no such file or directory",
       "config_path refers to an invalid path: {path}:",
+      "error: <open|CreateFile> {path}: The system cannot find the <path|file> specified",
     ],
     derive: ({ found: { path = "" } }) => (/kube|conf|\.ya?ml$/i.test(path) ? {} : undefined),
     message: "there is no kubeconfig at {path}",

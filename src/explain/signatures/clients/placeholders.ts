@@ -37,4 +37,13 @@ export const placeholderSignatures = signatures({ from: "the shell", causes: ["c
     message: "`{field}` still holds the placeholder `{value}`; kubectl fills in nothing",
     cures: { "put your own value there; for variables, pipe the file through `envsubst`": "" },
   },
+  {
+    id: "kubectl/not-installed",
+    says: ["envsubst: <not found|command not found>", "command not found: envsubst"],
+    causes: ["client-fails"],
+    isAboutManifest: false,
+    confidence: "certain",
+    message: "`envsubst` is not installed here, so the pipe gives kubectl nothing",
+    cures: { "install the package gettext (gettext-base on Debian and Ubuntu)": "" },
+  },
 ]);

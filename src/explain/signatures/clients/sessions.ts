@@ -308,4 +308,32 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
     message: "the path in the Windows container has a drive letter, which `kubectl cp` cannot handle",
     cures: { "write it without the drive and with forward slashes, as in POD:/data/file": "" },
   },
+  {
+    id: "kubectl/no-such-port",
+    says: ["Pod {pod} does not have a named port {port}"],
+    confidence: "certain",
+    message:
+      "the Service's `targetPort`, or the command, names the port `{port}`, and no container of {pod} declares a port of that name",
+    cures: { "give the `containerPort` that name, or use its number": "" },
+  },
+  {
+    id: "kubectl/copy-fails",
+    says: [
+      "tar: … <Cannot open|can't open|can't create|Cannot mkdir> … <Permission denied|Read-only file system> … command terminated with exit code",
+    ],
+    message: "`kubectl cp` writes as the container's user, who may not write to that folder",
+    cures: { "copy to /tmp or to a writable volume": "" },
+  },
+  {
+    id: "kubectl/copy-fails",
+    says: ["filespec must match the canonical format"],
+    message: "the Pod's side of `kubectl cp` is not [NAMESPACE/]POD:PATH; often a variable came out empty",
+    cures: { "write the Pod's bare name before the colon, and pass the namespace with -n": "" },
+  },
+  {
+    id: "kubectl/version-skew",
+    says: ["ephemeral containers are disabled for this cluster"],
+    message: "`kubectl debug` needs ephemeral containers, which are on by default only since Kubernetes 1.23",
+    cures: { "upgrade the cluster, or debug a copy of the Pod with --copy-to": "" },
+  },
 ]);

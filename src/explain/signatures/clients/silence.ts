@@ -176,7 +176,7 @@ export const silenceSignatures = signatures({ from: "kubectl", is: "api-unreacha
     summary: "The API server accepts a connection, and then stalls or drops it",
     yieldsTo: ["webhook/call-fails"],
     says: [
-      `${CLIENT} … <TLS handshake timeout|: EOF|unexpected EOF|connection reset by peer|connection lost|forcibly closed|remote error: tls: internal error>`,
+      `${CLIENT} … <TLS handshake timeout|: EOF|unexpected EOF|connection reset by peer|connection lost|forcibly closed|stream error: stream ID|remote error: tls: internal error>`,
       `${API_CALL} … <TLS handshake timeout|http2: client connection lost>`,
       "error listing nodes: Get https://{server}/api/v1/nodes: EOF",
       "error: http2: <server sent GOAWAY|client connection lost>",

@@ -241,4 +241,34 @@ export const terraformSignatures = signatures({ from: "Terraform", causes: ["api
         "",
     },
   },
+  {
+    id: "apply/already-exists",
+    says: ["Error: configmaps aws-auth already exists"],
+    message:
+      "EKS has created aws-auth itself, as it does for a managed node group or a Fargate profile, and Terraform tries to create it too",
+    cures: {
+      "manage the existing one with `kubernetes_config_map_v1_data` (in the EKS module, `create_aws_auth_configmap = false`), or move to access entries":
+        "",
+    },
+  },
+  {
+    id: "value/wrong-type",
+    says: ["Failed to morph manifest to OAPI type", "Manifest configuration incompatible with resource schema"],
+    message:
+      "the manifest does not fit the schema of its kind in this cluster: a field is unknown to the installed CRD, or is a list where a map belongs, or the reverse",
+    cures: {
+      "compare the attribute that the message names with `kubectl explain`, and upgrade the CRD if the field is newer":
+        "",
+    },
+  },
+  {
+    id: "terraform/provider-not-configured",
+    says: ["Error: Invalid configuration for API client"],
+    message:
+      "the provider cannot use the cluster with the address and credentials that it is given: they are empty or not known yet, or the token has expired",
+    cures: {
+      "read the line below the message; give the provider `config_path`, or `host` and an `exec` login, of a cluster that exists":
+        "",
+    },
+  },
 ]);

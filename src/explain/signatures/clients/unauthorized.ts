@@ -190,7 +190,9 @@ export const unauthorizedSignatures = signatures({ from: "the API server" }, [
         },
       },
       {
-        when: ["<Bearer |--token|create token|serviceaccount token|service account token|set-credentials … token>"],
+        when: [
+          "<Bearer |--token|create token|serviceaccount token|service account token|set-credentials … token|copied the token|pasted the token>",
+        ],
         message:
           "the token is not a valid one: it is still in base64 as its Secret holds it, is cut short, has expired, or belongs to a ServiceAccount that was recreated",
         cures: {

@@ -294,6 +294,7 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
     summary: "The resource type is given twice",
     says: [
       "there is no need to specify a resource type as a separate argument",
+      "you may only specify a single resource type",
       "arguments in resource/name form, all arguments must include the resource",
       "arguments in resource/name form <must have a single resource and name|may not have more than one slash>",
     ],

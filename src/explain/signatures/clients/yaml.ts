@@ -155,6 +155,12 @@ export const yamlSignatures = signatures(
       says: ["<mapping key|key> {key} already <defined|set in map>", "duplicate field {key}"],
       message: "the key `{key}` appears twice in one mapping of {file|the file}",
       cures: { "remove or merge the duplicate; if it begins another object, put `---` between the two": "" },
+      cases: [
+        {
+          when: ["key <apiVersion|kind> already <defined|set in map>"],
+          message: "two objects in {file|the file} run together, as the line `---` between them is missing",
+        },
+      ],
     },
     {
       id: "yaml/syntax",
