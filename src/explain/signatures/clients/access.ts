@@ -144,7 +144,6 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
       "Failed to list {type}: Forbidden: /api",
       "Failed to watch {type}: unknown",
       "watch: unknown (get {type})",
-      "verify serviceaccount {account} has necessary privileges",
       "Are you missing serviceaccount permissions",
       "ApiException: (403)",
       "Configured service account doesn't have access",

@@ -101,6 +101,9 @@ export const cutShortSignatures: readonly Signature[] = [
     "connection refused <|on |on port |port >6443",
   ]),
   ...quotedAs(kubeconfigSignatures, "unable to load root certificates", ["unable to parse bytes as PEM block"]),
+  ...quotedAs(kubeconfigSignatures, "was not found for specified context", [
+    "context was not found for specified context",
+  ]),
   ...quotedAs(unauthorizedSignatures, "You must be logged in", ["error: You must be logged in"]),
   ...quotedAs(loginSignatures, "… invalid bearer token", ["[invalid bearer token,"]),
   ...quotedAs(loginPluginSignatures, "exec plugin: invalid apiVersion", [
@@ -118,6 +121,7 @@ export const cutShortSignatures: readonly Signature[] = [
     {},
   ),
   ...quotedAs(loginPluginSignatures, "interactiveMode must be specified for", ["interactiveMode must be specified"]),
+  ...quotedAs(loginPluginSignatures, "<executable kubelogin not found", ["kubelogin not found"]),
   ...quotedAs(loginSessionSignatures, "exec: executable {plugin} failed", [
     "executable {plugin} failed with exit code",
   ]),
@@ -150,6 +154,16 @@ export const cutShortSignatures: readonly Signature[] = [
   ...quotedAs(fieldSignatures, "ValidationError({parent}): unknown field {field} in {type}", [
     "unknown field {field} in io.k8s.<api.core|api.apps|api.batch|api.networking|apimachinery.pkg.apis.meta>.{type}",
   ]),
+  ...quotedAs(fieldSignatures, "ValidationError({parent}): unknown field {field} in {type}", [
+    "ValidationError({parent}): unknown field {field}",
+  ]),
+  ...quotedAs(fieldSignatures, "missing required field selector in", ["missing required field selector"]),
+  ...quotedAs(fieldSignatures, "ValidationError({parent}): missing required field {field} in {type}", [
+    "ValidationError({parent}): missing required field {field}",
+  ]),
+  ...quotedAs(fieldSignatures, "pathType must be specified", ["pathType must be specified"]),
+  ...quotedAs(decodingSignatures, "<map|string>, expected array", ["got <map|string>, expected array"]),
+  ...quotedAs(decodingSignatures, "<string|integer>, expected map", ["got <string|integer>, expected map"]),
   ...quotedAs(decodingSignatures, "ReadString: expects or n, but found <t|f>", ["expects or n, but found <t|f>"]),
   ...quotedAs(decodingSignatures, "cannot convert <int64|float64> to string", ["expects or n, but found"]),
   ...quotedAs(decodingSignatures, "base64Codec: invalid input", ["cannot be handled as a Secret: illegal base64 data"]),
@@ -172,6 +186,7 @@ export const cutShortSignatures: readonly Signature[] = [
     message:
       "the cluster does not serve {kind} at the manifest's `apiVersion`: its CRD is not installed, or that version was removed",
   }),
+  ...quotedAs(yamlSignatures, "<unknown escape character", ["found unknown escape character"]),
   ...quotedAs(skewSignatures, "SchemaError(", [
     "invalid object doesn't have additional properties",
     "error: SchemaError",

@@ -70,9 +70,12 @@ export const dashboardSignatures = signatures({ from: "the Dashboard", causes: [
     id: "proxy/no-such-service",
     summary: "A proxy address names a Service or port that does not exist",
     from: "the API server",
-    says: ["message: <services|endpoints> {service} not found, reason: NotFound"],
+    says: [
+      "message: <services|endpoints> {service} not found, reason: NotFound",
+      "message: services kubernetes-dashboard not found",
+    ],
     message:
-      "the address names the Service {service} in a namespace that has none; the Dashboard moved from kube-system to kubernetes-dashboard in version 2",
+      "the address names the Service {service|kubernetes-dashboard} in a namespace that has none; the Dashboard moved from kube-system to kubernetes-dashboard in version 2",
     confirm: "kubectl get services -A",
     cures: { "install it, or correct the address: /api/v1/namespaces/NAMESPACE/services/https:NAME:PORT/proxy/": "" },
   },

@@ -122,6 +122,12 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
         },
       },
       {
+        when: ["terraform output <kube|config>"],
+        message:
+          "`terraform output` wraps a text of several lines in <<EOT and EOT, and those are now in the kubeconfig",
+        cures: { "write it again with -raw": "terraform output -raw NAME > kubeconfig" },
+      },
+      {
         when: ["illegal base64 data at input byte 0 … =>"],
         message:
           "the angle brackets of a template's placeholders were left around the values in the kubeconfig[[ {path}]]",

@@ -34,7 +34,14 @@ const MINIKUBE_STOPPED = {
   },
 } satisfies Partial<Signature>;
 
+const MINIKUBE_REMOVED: Case = {
+  when: ["<deleted|removed|uninstalled> minikube"],
+  message: "the current context still points to the minikube cluster that was removed",
+  cures: { "switch to the cluster that you mean": "kubectl config get-contexts" },
+};
+
 export const LOCAL_CLUSTERS: readonly Case[] = [
+  MINIKUBE_REMOVED,
   { when: ON_MINIKUBE, ...MINIKUBE_STOPPED },
   {
     when: [...ON_KIND, "k3d "],
@@ -142,6 +149,6 @@ export const localClusterSignatures = signatures({ from: "kubectl", causes: ["ap
     derive: ({ found: { host = "" }, paste }) =>
       MINIKUBE_ADDRESS.test(host) || paste.find(ON_MINIKUBE) ? {} : undefined,
     ...MINIKUBE_STOPPED,
-    cases: [...MINIKUBE_CUT_OFF, OTHER_CONTEXT],
+    cases: [MINIKUBE_REMOVED, ...MINIKUBE_CUT_OFF, OTHER_CONTEXT],
   },
 ]);

@@ -1,5 +1,6 @@
 import type { Case } from "../../signature.ts";
 import { signatures } from "../../signature.ts";
+import { IN_CI } from "../settings.ts";
 import { FROM_A_CONTAINER, IN_A_DESKTOP_APP } from "./circumstances.ts";
 
 const OUT_OF_SIGHT: readonly Case[] = [
@@ -222,7 +223,10 @@ export const loginPluginSignatures = signatures({ from: "kubectl", causes: ["no-
   {
     id: "login/bad-exec",
     says: ["To sign in, use a web browser to open the page https://microsoft.com/devicelogin"],
-    when: ["<##[error]|context deadline exceeded|operation was canceled|expired_token>"],
+    when: [
+      "<##[error]|context deadline exceeded|operation was canceled|expired_token|hangs|stuck|non-interactive>",
+      ...IN_CI,
+    ],
     message: "the kubeconfig asks for a login in a browser, which a pipeline cannot give",
     cures: {
       "have it use the Azure CLI's session, or a service principal with `-l spn`":

@@ -188,6 +188,13 @@ export const usageSignatures = signatures({ from: "kubectl", causes: ["client-fa
   },
   {
     id: "kubectl/unknown-flag",
+    says: ["unknown command {flag} for"],
+    derive: ({ text }) => (/unknown command "[–—]/.test(text) ? {} : undefined),
+    message: "a flag begins with a typographic dash, as when copied from a web page, and was taken for a command",
+    cures: { "retype the dashes": "" },
+  },
+  {
+    id: "kubectl/unknown-flag",
     summary: "The program has no such flag or command",
     from: "the program",
     says: ["unknown flag: {flag}", "unknown shorthand flag: {flag} in", "unknown command {flag} for"],
