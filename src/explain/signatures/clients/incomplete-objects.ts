@@ -113,5 +113,12 @@ export const incompleteObjectSignatures = signatures(
         "a part of `{field}` is missing from `{value}`: a variable or a chart's value is not set; else a long name was cut off at a hyphen",
       cures: { 'set that value; after `trunc 63`, add `trimSuffix "-"`': "" },
     },
+    {
+      id: "field/misplaced",
+      says: ["spec.resources.<limits|requests>[{name}]: Unsupported value: … hugepages-"],
+      message:
+        "`resources` stands at the Pod's level, which takes only CPU, memory and huge pages, and {name} belongs to a container",
+      cures: { "indent `resources` under the container": "" },
+    },
   ],
 );

@@ -298,9 +298,17 @@ export const noKubeconfigSignatures = signatures({ from: "kubectl", causes: ["ap
   {
     id: "kubeconfig/missing",
     says: [
+      "error: <open|CreateFile> {home}<.kube/config|.kube\\config>: The system cannot find the <path|file> specified",
+    ],
+    message:
+      "kubectl looks for its kubeconfig under {home}, where there is none: HOME or HOMEDRIVE names another drive, often one on the network",
+    cures: { "set KUBECONFIG to the file's full path, usually %USERPROFILE%\\.kube\\config": "" },
+  },
+  {
+    id: "kubeconfig/missing",
+    says: [
       "<error|Kubernetes cluster unreachable>: stat {path}: no such file or directory",
       "config_path refers to an invalid path: {path}:",
-      "error: <open|CreateFile> {path}: The system cannot find the <path|file> specified",
     ],
     derive: ({ found: { path = "" } }) => (/kube|conf|\.ya?ml$/i.test(path) ? {} : undefined),
     message: "there is no kubeconfig at {path}",

@@ -84,11 +84,4 @@ export const policySignatures = signatures({ from: "the API server", causes: ["r
         "",
     },
   },
-  {
-    id: "admission/policy",
-    says: ["Use of external IPs is denied by admission control"],
-    confidence: "certain",
-    message: "this cluster forbids `externalIPs` on Services, through the admission plugin DenyServiceExternalIPs",
-    cures: { "remove the field, and use a LoadBalancer Service or an Ingress": "" },
-  },
 ]);

@@ -318,14 +318,6 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
   },
   {
     id: "kubectl/copy-fails",
-    says: [
-      "tar: … <Cannot open|can't open|can't create|Cannot mkdir> … <Permission denied|Read-only file system> … command terminated with exit code",
-    ],
-    message: "`kubectl cp` writes as the container's user, who may not write to that folder",
-    cures: { "copy to /tmp or to a writable volume": "" },
-  },
-  {
-    id: "kubectl/copy-fails",
     says: ["filespec must match the canonical format"],
     message: "the Pod's side of `kubectl cp` is not [NAMESPACE/]POD:PATH; often a variable came out empty",
     cures: { "write the Pod's bare name before the colon, and pass the namespace with -n": "" },

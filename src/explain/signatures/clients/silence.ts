@@ -133,6 +133,15 @@ export const silenceSignatures = signatures({ from: "kubectl", is: "api-unreacha
         },
       },
       {
+        when: ["<oracle cloud|oraclecloud|oci instance|oci vm> … no route to host"],
+        message:
+          "the VM's own iptables rules reject the port, as those of Oracle Cloud's images do whatever the security list allows",
+        confirm: "sudo iptables -S INPUT",
+        cures: {
+          "accept the API server's port from your address, above the REJECT rule in /etc/iptables/rules.v4": "",
+        },
+      },
+      {
         when: [":6443: <connect|getsockopt>: no route to host"],
         message:
           "the firewall on {host|the control plane} rejects port 6443, or no machine has that address any more: it is off, or its IP address has changed",
