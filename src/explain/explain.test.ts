@@ -301,3 +301,17 @@ Containers:
   expect(faults).toMatchObject([{ rule: "container/oom-killed", cause: { kind: "Deployment", name: "web" } }]);
   expect(faults[0].remedies[0].outcome).toBeUndefined();
 });
+
+test.each([
+  ["", "sudo apt-get install -y nfs-common"],
+  ["The nodes run Rocky 9.", "sudo yum install -y nfs-utils"],
+  ["The nodes run Ubuntu, and the server CentOS.", "sudo apt-get install -y nfs-common"],
+])("a package is installed in the distribution's own way: %s", async (setting, command) => {
+  const text = `${setting}\nmount: /mnt: bad option; for several filesystems (e.g. nfs, cifs) you might need a /sbin/mount.<type> helper program.`;
+  expect(adviceOf((await faultsIn(text))[0])).toContain(command);
+});
+
+test("a failure is not taken for the server's name", async () => {
+  const [fault] = await faultsIn("Unable to connect to the server: dial tcp i/o timeout");
+  expect(fault.message).not.toMatch(/\bi\b/);
+});

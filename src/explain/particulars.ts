@@ -114,7 +114,7 @@ const SOURCES: Readonly<Record<string, readonly Source[]>> = {
     ),
     inMessage(new RegExp(`[Rr]elease "${NAME}"`)),
   ],
-  server: [inMessage(/(?:https:\/\/|connection to the server |dial tcp )([\w.[\]-]{1,253}(?::\d{1,5})?)/)],
+  server: [inMessage(/(?:https:\/\/|connection to the server |dial tcp (?!i\/o))([\w.[\]-]{1,253}(?::\d{1,5})?)/)],
   host: [(sighting) => particular("server", sighting)?.replace(/:\d+$/, "")],
   name: [inOwnRow(undefined)],
 };

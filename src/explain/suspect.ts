@@ -1,5 +1,6 @@
 import type { Finding } from "../finding/finding.ts";
 import { isAside } from "./asides.ts";
+import { forDistribution } from "./distribution.ts";
 import { consequencesOf, type Effect } from "./effects.ts";
 import { isOver } from "./history.ts";
 import { particular, workloadOf } from "./particulars.ts";
@@ -45,7 +46,7 @@ export function suspectFrom(
     upstreamFrom: signature.from,
     ...(count > 1 && { occurrences: count }),
     ...(answer.confirm && { confirm: commandLine(answer.confirm, lookup) }),
-    remedies: remediesOf(answer, lookup),
+    remedies: remediesOf(answer, lookup).map((remedy) => forDistribution(remedy, sighting.paste)),
     // A case rests on circumstances, however plain the message is.
     confidence: fitting && signature.confidence === "certain" ? "likely" : confidenceOf(signature),
   };
