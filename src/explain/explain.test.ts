@@ -315,3 +315,8 @@ test("a failure is not taken for the server's name", async () => {
   const [fault] = await faultsIn("Unable to connect to the server: dial tcp i/o timeout");
   expect(fault.message).not.toMatch(/\bi\b/);
 });
+
+test("the sentence after a name that ends in password is not taken for one", async () => {
+  const [fault] = await faultsIn("flag provided but not defined: -db-password");
+  expect(fault.message).toContain("-db-password: it is misspelt");
+});

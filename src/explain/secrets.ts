@@ -5,7 +5,8 @@ const SECRETS = [
   /(--[\w-]{0,30}(?:token|password|secret|certificate-key|api-key)[ =]|--from-literal[ =][\w.-]{1,80}=)(?!TOKEN|PASSWORD|VALUE)\S+/gi,
   // `secret: name` and `token: unexpected status` are words of messages, so those need `=` or quotes.
   /((?:password|passwd|pwd|secret|token|api_?key|access_?key|signature|credential|[?&]sig)\w{0,12}(?:=\\?"?|\\?" ?: ?\\?"|: ?\\?"))(?!TOKEN|PASSWORD|VALUE)[^\s"&\\]+/gi,
-  /((?:password|passwd|key-data|api_?key|access_?key)\w{0,12}: ?)(?=\S*[\dA-Z_!@#$%])\S+/gi,
+  // An answer may go on with a sentence after a name such as `db-password`.
+  /((?:password|passwd|key-data|api_?key|access_?key)\w{0,12}: ?)(?!(?:its?|the|an?) )(?=\S*[\w!@#$%])\S+/gi,
   /(\b(?:stringData|data)\\{0,3}"?: ?(?:\{|map\[))[^}\]]+/g,
   /(:\/\/)[^\s/@:]{0,200}:[^\s/@]{1,200}(?=@)/g,
   /(\b\w{1,60}:)[^\s/@]{1,200}(?=@(?:tcp|unix)\()/g,
