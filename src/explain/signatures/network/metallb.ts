@@ -189,4 +189,12 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
       "from 0.13, MetalLB takes its addresses from an IPAddressPool, and no longer from the chart's `configInline`",
     cures: { "remove that value, and create an IPAddressPool and an L2Advertisement or BGPAdvertisement": "" },
   },
+  {
+    id: "service/not-announced",
+    says: ["ARPING {address} Timeout"],
+    when: ["metallb … <wlan0|wifi|wi-fi>", "<wlan0|wifi|wi-fi> … metallb"],
+    message:
+      "the node that announces {address} is on Wi-Fi, whose adapter passes on no ARP requests for addresses that are not its own",
+    cures: { "use a cable, or put the adapter in promiscuous mode": "sudo ip link set wlan0 promisc on" },
+  },
 ]);
