@@ -183,6 +183,15 @@ export const cgroupSignatures = signatures({ from: "the kubelet", causes: ["kube
         message: "the LXC container is not given the {controller|memory or cpuset} cgroup controller",
         cures: { "enable it on the host, and turn nesting on for the container; or use a VM": "" },
       },
+      {
+        when: ["failed to find cpuset cgroup (v2)"],
+        message:
+          "k3s runs rootless or in a container to which the cpuset cgroup controller is not delegated; or the kernel has it off",
+        cures: {
+          "set `Delegate=cpu cpuset io memory pids` in a drop-in for user@.service, or for the container; otherwise boot with `cgroup_enable=cpuset`":
+            "",
+        },
+      },
     ],
   },
 ]);

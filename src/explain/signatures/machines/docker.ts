@@ -72,6 +72,14 @@ export const dockerSignatures = signatures({ from: "Docker", causes: ["runtime-d
       "install it on the runtime's PATH and restart that, or keep the Pod to nodes that have it; dockershim has no RuntimeClasses":
         "",
     },
+    cases: [
+      {
+        when: ["binary not installed containerd-shim-runc-v2"],
+        message:
+          "containerd's own shim is not on its PATH: only part of its archive was installed, or an upgrade moved it without a restart",
+        cures: { "install all of containerd's programs into one folder on the service's PATH, and restart it": "" },
+      },
+    ],
   },
   {
     id: "host/runtime-version",

@@ -149,4 +149,23 @@ export const provisioningSignatures = signatures({ from: "the script", causes: [
     message: "the playbook is older than the node's system, and asks for a package that this release has dropped",
     cures: { "use a release of the playbook that supports this system, or the package's python3 name": "" },
   },
+  {
+    id: "installer/wrong-ansible",
+    from: "Ansible",
+    says: ["Ansible requires the locale encoding to be UTF-8", "Ansible could not initialize the preferred locale"],
+    confidence: "certain",
+    message: "this shell's locale is not UTF-8, or is one that the machine does not have, as when SSH passes yours on",
+    cures: { "set one that it has": "export LC_ALL=C.UTF-8" },
+  },
+  {
+    id: "installer/wrong-ansible",
+    from: "pip",
+    says: ["error: externally-managed-environment"],
+    when: ["<ansible|kubespray>"],
+    confidence: "certain",
+    message: "this system does not let pip install into its own Python",
+    cures: {
+      "use a virtual environment": "python3 -m venv venv && . venv/bin/activate && pip install -r requirements.txt",
+    },
+  },
 ]);

@@ -132,7 +132,7 @@ export const runtimeSignatures = signatures({ from: "the runtime", causes: ["run
     summary: "overlayfs cannot be used on the runtime's disk",
     says: [
       "overlayfs snapshotter cannot be enabled",
-      "does not support d_type",
+      "<does not support|is formatted without> d_type",
       "overlay is not supported over",
       "overlayfs: filesystem on … not supported as upperdir",
       "failed to mount rootfs component … overlay … invalid argument",
@@ -145,7 +145,7 @@ export const runtimeSignatures = signatures({ from: "the runtime", causes: ["run
     },
     cases: [
       {
-        when: ["<d_type|ftype=0|not supported over xfs>"],
+        when: ["<d_type|formatted without d_type|ftype=0|not supported over xfs>"],
         message: "the runtime's data is on XFS that was formatted with ftype=0, which overlayfs cannot use",
       },
     ],
