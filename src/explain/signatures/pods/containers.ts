@@ -3,6 +3,7 @@ import { signatures } from "../../signature.ts";
 import { CRASHING } from "./permissions.ts";
 
 export const DESCRIBE = "kubectl describe pod {pod} {-n} | kubewhy explain";
+const SIZES_ITS_HEAP = "<Java|JVM|JDK|Spring Boot|dotnet|.NET Core|Node.js|nodejs>";
 const JOB_LIKE = /install|admission|job|hook|migrat|init|setup/;
 const BARE_SYSTEM =
   /^(?:docker\.io\/)?(?:library\/)?(?:ubuntu|debian|alpine|busybox|centos|fedora|amazonlinux|rockylinux|almalinux|hello-world|python|node|golang|openjdk)(?::|$)/;
@@ -53,6 +54,21 @@ export const containerSignatures = signatures({ from: "the kubelet", causes: ["a
   },
   {
     id: "container/oom-killed",
+    says: ["OOMKilled"],
+    when: [
+      "<cgroup v2|cgroupv2|cgroups v2|cgroup2fs>",
+      "after <upgrade|upgrading|the upgrade|updating> to … <1.25|AL2023|Amazon Linux 2023>",
+    ],
+    derive: ({ paste }) => (paste.find([SIZES_ITS_HEAP]) ? {} : undefined),
+    message:
+      "{pod|the container} is killed at its memory limit, likely since the nodes moved to cgroup v2: an older Java, .NET or Node.js does not see the limit there, and sizes its heap by the node",
+    cures: {
+      "use Java 8u372, 11.0.16 or later, .NET 5 or Node.js 20.3 or later, or set the heap's size yourself": "",
+      "otherwise raise the memory limit": "",
+    },
+  },
+  {
+    id: "container/oom-killed",
     says: [
       "OOMKilled",
       "Memory cgroup out of memory",
@@ -70,20 +86,6 @@ export const containerSignatures = signatures({ from: "the kubelet", causes: ["a
         "kubectl set resources deployment/{deployment} {-n} --limits=memory=SIZE",
       "or make the program use less: cap its heap (-XX:MaxRAMPercentage, --max-old-space-size), or find the leak": "",
     },
-    cases: [
-      {
-        when: [
-          "<cgroup v2|cgroupv2|cgroups v2|cgroup2fs>",
-          "after <upgrade|upgrading|the upgrade|updating> to … <1.25|AL2023|Amazon Linux 2023>",
-        ],
-        message:
-          "{pod|the container} is killed at its memory limit, likely since the nodes moved to cgroup v2: an older Java, .NET or Node.js does not see the limit there, and sizes its heap by the node",
-        cures: {
-          "use Java 8u372, 11.0.16 or later, .NET 5 or Node.js 20.3 or later, or set the heap's size yourself": "",
-          "otherwise raise the memory limit": "",
-        },
-      },
-    ],
   },
   {
     id: "container/post-start-failed",

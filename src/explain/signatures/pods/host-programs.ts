@@ -1,5 +1,5 @@
 import { type Sighting, type Signature, signatures } from "../../signature.ts";
-import { CRASHING, pathIn } from "./permissions.ts";
+import { CRASHING, isDataPath, pathIn } from "./permissions.ts";
 
 const JOURNAL = / (kubelet|k3s|rke2|containerd|dockerd|crio|systemd)(?:\[\d{1,10}\])?: /;
 /** The node's programs also pass on what went wrong in a container. */
@@ -33,7 +33,7 @@ const ownPath = pathWithin(OWN_FOLDER);
 function isFromHost(sighting: Sighting): boolean {
   if (unitOf(sighting) || systemPath(sighting) || ownPath(sighting)) return true;
   const isTyped = HOST_COMMAND.test(sighting.paste.commandAbove(sighting.line));
-  return isTyped && !isAboutPod(sighting) && !RELAYED.test(sighting.text);
+  return isTyped && !isAboutPod(sighting) && !RELAYED.test(sighting.text) && !isDataPath(sighting);
 }
 
 /** Keeps advice for a Pod away from what a node's own program, or a shell there, has said. */

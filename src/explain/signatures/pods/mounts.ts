@@ -109,6 +109,26 @@ export const mountSignatures = signatures({ from: "the kubelet", causes: ["mount
   },
   {
     id: "volume/damaged-filesystem",
+    says: ["wrong fs type, bad option, bad superblock on /dev/"],
+    when: ["<Filesystem has duplicate UUID|from snapshot|from a snapshot|cloned volume|VolumeSnapshot>"],
+    unless: ["<ext4|ext3|it already contains>"],
+    message: "the volume is a copy of another, and XFS refuses to mount two file systems with one UUID on a node",
+    cures: { "add `nouuid` to the class's or the volume's `mountOptions`": "" },
+  },
+  {
+    id: "volume/damaged-filesystem",
+    says: ["wrong fs type, bad option, bad superblock on /dev/"],
+    when: ["<-t xfs|fsType: xfs| xfs /var/>"],
+    unless: ["it already contains"],
+    message:
+      "the driver's mkfs.xfs is newer than the node's kernel, which cannot mount what it made; or the volume is a clone, with the UUID of one that is mounted there",
+    cures: {
+      "see which in the node's `dmesg`; upgrade the kernel, use ext4 for new volumes, or for a clone add the mount option `nouuid`":
+        "",
+    },
+  },
+  {
+    id: "volume/damaged-filesystem",
     says: ["wrong fs type, bad option, bad superblock on /dev/", "failed to mount the volume as … it already contains"],
     message:
       "the disk does not hold the file system that `fsType` names, is partitioned or damaged, or was formatted by a newer kernel",
@@ -116,22 +136,6 @@ export const mountSignatures = signatures({ from: "the kubelet", causes: ["mount
       "make `fsType` match the disk; for a cloned XFS volume, add the mount option `nouuid`; otherwise take a snapshot and run fsck":
         "",
     },
-    cases: [
-      {
-        when: ["<Filesystem has duplicate UUID|from snapshot|from a snapshot|cloned volume|VolumeSnapshot>"],
-        message: "the volume is a copy of another, and XFS refuses to mount two file systems with one UUID on a node",
-        cures: { "add `nouuid` to the class's or the volume's `mountOptions`": "" },
-      },
-      {
-        when: ["<-t xfs|fsType: xfs| xfs /var/>"],
-        message:
-          "the driver's mkfs.xfs is newer than the node's kernel, which cannot mount what it made; or the volume is a clone, with the UUID of one that is mounted there",
-        cures: {
-          "see which in the node's `dmesg`; upgrade the kernel, use ext4 for new volumes, or for a clone add the mount option `nouuid`":
-            "",
-        },
-      },
-    ],
   },
   {
     id: "volume/attached-elsewhere",

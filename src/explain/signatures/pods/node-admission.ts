@@ -37,4 +37,14 @@ export const nodeAdmissionSignatures = signatures({ from: "the kubelet", causes:
       "the Pod has `hostUsers: false`, and the node's kernel or one of its volumes, such as NFS, cannot map user IDs",
     cures: { "use Linux 6.3 or later and local or block volumes, or remove `hostUsers`": "" },
   },
+  {
+    id: "pod/disrupted",
+    from: "the node controller",
+    says: ["TaintManagerEviction … Marking for deletion Pod"],
+    severity: "warning",
+    causes: ["evicted"],
+    message:
+      "the Pod was deleted for a NoExecute taint on its node, most often because that was not ready or unreachable for five minutes",
+    cures: { "find out what happened to the node": "kubectl describe node {node} | kubewhy explain" },
+  },
 ]);

@@ -110,6 +110,12 @@ export const ownershipSignatures = signatures({ from: "the container", causes: [
         },
       },
       {
+        when: ["<azurefile|azure file|cifs |smb >"],
+        message:
+          "an SMB share such as Azure Files fixes the owner and mode when it is mounted, and PostgreSQL needs {path} as its own, with mode 0700",
+        cures: { "use a block disk; on the share, set `uid`, `gid` and `dir_mode=0700` in `mountOptions`": "" },
+      },
+      {
         when: ["has <invalid permissions|group or world access>"],
         message:
           "{path} is open to its group, which PostgreSQL refuses: `fsGroup` widens the mode at each mount, or the volume is a share that fixes it",
@@ -160,5 +166,14 @@ export const ownershipSignatures = signatures({ from: "the container", causes: [
     severity: "note",
     message: "the entrypoint only tries to change the socket's folder, and goes on without",
     cures: {},
+  },
+  {
+    id: "container/permission-denied",
+    says: ["List directory /var/lib/apt/lists/partial is missing. - Acquire (13: Permission denied)"],
+    message: "apt needs root, and the container runs as another user",
+    cures: {
+      "install the package in the image, between `USER root` and the image's own user; to look around, use `kubectl debug`":
+        "",
+    },
   },
 ]);

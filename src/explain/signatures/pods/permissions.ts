@@ -17,6 +17,8 @@ export const pathIn = ({ text, found }: Sighting): Values => ({
   path: found.path ?? (REFUSED_PATH.exec(text) ?? /[\s'"=‘[(](\.?\/[\w./+-]{2,200})/.exec(text))?.[1],
 });
 
+export const isDataPath = (sighting: Sighting): boolean => DATA_FOLDER.test(String(pathIn(sighting).path));
+
 /** Where images keep their own files, and volumes are seldom mounted. */
 const IMAGE_FOLDER =
   /^\/(?:\.\w|(?:etc|run|root|var\/(?:run|cache|log\/(?:supervisor|apache2|httpd))|usr\/(?:local\/)?(?:s?bin|lib))\/)|\/node_modules\//;

@@ -149,7 +149,10 @@ export const probeRequestSignatures = signatures({ from: "the kubelet", causes: 
   {
     id: "probe/wrong-request",
     says: ["probe failed: … :80: connect: connection refused"],
-    when: ["<.NET|dotnet|aspnet:|ASP.NET Core> <8|9>", "Now listening on: http://[::]:8080"],
+    when: [
+      "<to .NET|on .NET|with .NET|a .NET|dotnet|aspnet:|ASP.NET Core> <8|9>",
+      "Now listening on: http://[::]:8080",
+    ],
     message: "from .NET 8 on, the images listen on 8080, and the probe still asks port 80",
     cures: {
       "change `containerPort`, the probes and the Service's `targetPort` to 8080, or set ASPNETCORE_HTTP_PORTS": "",

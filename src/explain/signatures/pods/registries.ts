@@ -191,5 +191,15 @@ export const registrySignatures = signatures(
           "",
       },
     },
+    {
+      id: "image/unauthorized",
+      says: ["failed to get sandbox image {image}: … <no basic auth credentials|pull access denied|401 Unauthorized>"],
+      message:
+        "the runtime pulls its pause image, {image}, by itself, without the Pod's pull secrets or the kubelet's credentials, and the registry wants a login",
+      cures: {
+        "let that image be pulled without one, put the login in the runtime's own configuration, or import the image on each node":
+          "",
+      },
+    },
   ],
 );

@@ -140,4 +140,15 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
       "Grafana's database already has a data source of that name, and the provisioning file now gives it another `uid`",
     cures: { "list it under `deleteDatasources` in that file, so that it is made anew, or give it its old `uid`": "" },
   },
+  {
+    id: "container/bad-setting",
+    says: [
+      "[Server] unknown variable {option}",
+      "unknown variable {option}=mysql_native_password",
+      "unknown variable {option}=lost+found",
+    ],
+    message:
+      "this MySQL has no option {option}: an unpinned tag has brought a release that removed it, as 8.0 did ignore-db-dir and 8.4 default-authentication-plugin",
+    cures: { "take it out of `args` or my.cnf, or pin the image to the release that it was written for": "" },
+  },
 ]);

@@ -96,6 +96,30 @@ const USUAL: readonly { image: RegExp; code: RegExp; unless?: string; usual: str
     cure: "turn `hostRootFsMount` off in the chart, or give it another port",
   },
   {
+    image: /longhorn-manager/,
+    code: /^1?$/,
+    usual: "its node lacks open-iscsi, or its webhook cannot be reached over the Pod network",
+    cure: "install open-iscsi on every node, and start iscsid",
+  },
+  {
+    image: /promtail|fluent-?bit/,
+    code: /^(?:1|255)?$/,
+    usual: "the node has run out of inotify instances, or its configuration does not parse",
+    cure: "raise fs.inotify.max_user_instances on the node",
+  },
+  {
+    image: /nvidia-device-plugin/,
+    code: /^(?:1|128)?$/,
+    usual: "it does not run under the nvidia runtime, or its node has no working driver",
+    cure: "make nvidia containerd's default runtime or set `runtimeClassName`, and keep it to nodes with a GPU",
+  },
+  {
+    image: /(?:ebs|efs)-csi-(?:controller|node)/,
+    code: /^(?:1|2|255)?$/,
+    usual: "it gets neither credentials nor its region, since a Pod does not reach the instance metadata",
+    cure: "give its ServiceAccount a role (IRSA or Pod Identity), and set the region in the chart",
+  },
+  {
     image: /cluster-autoscaler/,
     code: /^(?:255|1)?$/,
     usual: "it has no cloud credentials, or they do not allow it to list the node groups",
