@@ -121,6 +121,15 @@ export const containerSetupSignatures = signatures({ from: "the kubelet", causes
   },
   {
     id: "container/kubelet-starting",
+    says: ["services have not yet been read at least once"],
+    when: ["<upgrade|upgrading|upgraded|update|updating> … 1.31", "field label not supported: spec.clusterIP"],
+    severity: "error",
+    message:
+      "from 1.31 the kubelet lists Services in a way that an older API server refuses, so this node was upgraded before the control plane",
+    cures: { "upgrade every API server first, or take this kubelet back to their version": "" },
+  },
+  {
+    id: "container/kubelet-starting",
     summary: "The kubelet has not listed Services yet",
     says: ["services have not yet been read at least once"],
     severity: "note",

@@ -95,4 +95,16 @@ export const jobSignatures = signatures({ from: "kubectl", causes: ["pods-not-re
       "Job {name} has not completed: unless its work takes this long, its Pods fail or cannot start, or a sidecar keeps them running",
     cures: { "have it examined": "kubewhy diagnose job/{name} {-n}" },
   },
+  {
+    id: "job/failed",
+    says: ["failed with exit code {code} matching FailJob rule"],
+    message: "a container ended with code {code}, for which the Job's `podFailurePolicy` gives up without another try",
+    cures: { "explain that Pod's log": "kubectl logs job/NAME {-n} | kubewhy explain" },
+  },
+  {
+    id: "job/failed",
+    says: ["Job has <failed indexes|exceeded the specified maximal number of failed indexes>"],
+    message: "some indexes of the Job used up their `backoffLimitPerIndex`; `status.failedIndexes` lists them",
+    cures: { "explain the log of such a Pod, which has the label batch.kubernetes.io/job-completion-index": "" },
+  },
 ]);

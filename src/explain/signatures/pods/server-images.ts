@@ -143,7 +143,7 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
   {
     id: "container/bad-setting",
     says: [
-      "[Server] unknown variable {option}",
+      "MY-000067 … unknown variable {option}=",
       "unknown variable {option}=mysql_native_password",
       "unknown variable {option}=lost+found",
     ],
