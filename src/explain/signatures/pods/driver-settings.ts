@@ -141,15 +141,5 @@ export const driverSettingSignatures = signatures(
       cures: { "use the Recreate strategy and one replica, or give each Pod its own claim": "" },
       causes: ["pending"],
     },
-    {
-      id: "volume/waits-for-pod",
-      says: ["waiting for first consumer to be created before binding"],
-      when: ["nodeName: {node}"],
-      unless: ["<Successfully provisioned volume|Successfully assigned|fieldPath: spec.nodeName>"],
-      severity: "error",
-      message:
-        "the Pod sets `nodeName`, which bypasses the scheduler, and only the scheduler tells a WaitForFirstConsumer claim its node",
-      cures: { "replace `nodeName` with a nodeSelector on kubernetes.io/hostname": "" },
-    },
   ],
 );

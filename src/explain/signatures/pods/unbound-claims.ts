@@ -166,5 +166,15 @@ export const unboundClaimSignatures = signatures(
       cures: PROVIDE_STORAGE,
       cases: BY_SETTING,
     },
+    {
+      id: "volume/waits-for-pod",
+      says: ["waiting for first consumer to be created before binding"],
+      when: ["nodeName: {node}"],
+      unless: ["<Successfully provisioned volume|Successfully assigned|fieldPath: spec.nodeName>"],
+      severity: "error",
+      message:
+        "the Pod sets `nodeName`, which bypasses the scheduler, and only the scheduler tells a WaitForFirstConsumer claim its node",
+      cures: { "replace `nodeName` with a nodeSelector on kubernetes.io/hostname": "" },
+    },
   ],
 );
