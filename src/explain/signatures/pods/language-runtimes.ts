@@ -158,15 +158,4 @@ export const languageRuntimeSignatures = signatures({ from: "the container", cau
     message: "Rails finds the process ID file of an earlier run, which was built into the image or is kept on a volume",
     cures: { "delete tmp/pids/server.pid in the entrypoint, and leave tmp out of the image": "" },
   },
-  {
-    id: "node/pressure",
-    says: ["fork/exec {program}: resource temporarily unavailable"],
-    message:
-      "the container may start no more processes: it has reached the Pod's limit, most often with zombies that its first process does not reap",
-    cures: {
-      "run it under an init such as tini, or set `shareProcessNamespace: true`; otherwise raise the kubelet's podPidsLimit":
-        "",
-    },
-    unless: ["<kubelet[|containerd[|dockerd[|k3s[>"],
-  },
 ]);
