@@ -153,7 +153,7 @@ export const admissionSignatures = signatures({ from: "the API server", causes: 
   },
   {
     id: "admission/pod-security",
-    says: ["violates PodSecurity {level}:{version}:"],
+    says: ["violates PodSecurity {level}:{version}:", "is forbidden: violates PodSecurity {level}:"],
     message: "the namespace enforces the {level} Pod Security level, and the Pod lacks the settings that it asks for",
     cures: {
       'in each container\'s `securityContext`, set allowPrivilegeEscalation: false, runAsNonRoot: true, capabilities.drop: ["ALL"] and seccompProfile.type: RuntimeDefault':

@@ -95,6 +95,12 @@ export const cutShortSignatures: readonly Signature[] = [
     "No subject alternative DNS name matching kubernetes.default",
     "no alternative certificate subject name matches target host name kubernetes.default",
   ]),
+  ...quotedAs(
+    trustSignatures,
+    "x509: certificate is valid for {names…}",
+    ["cannot validate certificate for {host} because it doesn't contain any IP SANs"],
+    OF_KUBECTL,
+  ),
   ...quotedAs(expirySignatures, "current time … is before", ["current time {now} is before {start}"]),
   ...quotedAs(refusedConnectionSignatures, "refused - did you specify", [
     "did you specify the right host or port",
@@ -125,6 +131,19 @@ export const cutShortSignatures: readonly Signature[] = [
   ...quotedAs(loginSessionSignatures, "exec: executable {plugin} failed", [
     "executable {plugin} failed with exit code",
   ]),
+  ...quotedAs(loginSessionSignatures, "exec: executable {plugin} failed", [
+    "Unable to connect to the server: getting credentials",
+  ]),
+  ...quotedAs(
+    accessSignatures,
+    "does not allow access to the requested",
+    ["Error from server (Forbidden): {resource} is forbidden"],
+    {
+      isLastResort: true,
+      message:
+        "RBAC does not let the caller use {resource}: no binding gives it a role with that rule; the rest of the message says who and where",
+    },
+  ),
   ...quotedAs(accessSignatures, "is attempting to grant RBAC", ["RBAC permissions not currently held"]),
   ...quotedAs(cloudSignatures, "requires one of [{permission}]", ["requires one of [{permission}] permission"]),
   ...quotedAs(cloudSignatures, "access to the resource in Azure", [
@@ -166,6 +185,12 @@ export const cutShortSignatures: readonly Signature[] = [
   ...quotedAs(decodingSignatures, "<string|integer>, expected map", ["got <string|integer>, expected map"]),
   ...quotedAs(decodingSignatures, "ReadString: expects or n, but found <t|f>", ["expects or n, but found <t|f>"]),
   ...quotedAs(decodingSignatures, "cannot convert <int64|float64> to string", ["expects or n, but found"]),
+  ...quotedAs(
+    decodingSignatures,
+    "cannot convert <int64|float64> to string",
+    ["cannot be handled as a {kind}: json: cannot unmarshal number into Go value of type string"],
+    {},
+  ),
   ...quotedAs(decodingSignatures, "base64Codec: invalid input", ["cannot be handled as a Secret: illegal base64 data"]),
   ...quotedAs(validationSignatures, "metadata.annotations: Too long", [
     "Too long: <must have at most|may not be more than> 262144",
