@@ -269,6 +269,7 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
       "is forbidden: node {node} can only <delete|create|evict> <pods with spec.nodeName set to itself|mirror pods>",
       "pod does not have kubernetes.io/config.mirror annotation, node {node} can only create mirror pods",
     ],
+    when: ["<Error from server|kubectl>"],
     confidence: "certain",
     message: "kubectl uses the kubelet's kubeconfig, and so has only the rights of node {node}",
     confirm: "kubectl auth whoami; echo $KUBECONFIG",

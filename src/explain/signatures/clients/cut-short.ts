@@ -88,9 +88,15 @@ export const cutShortSignatures: readonly Signature[] = [
     ["while trying to verify candidate authority certificate <kubernetes|minikubeCA>"],
     { isLastResort: true, when: undefined },
   ),
-  ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [
-    "certificate is valid for {names…}, not {host}",
-  ]),
+  ...quotedAs(
+    trustSignatures,
+    "x509: certificate is valid for {names…}",
+    ["certificate is valid for {names…}, not {host}"],
+    {
+      isLastResort: true,
+      derive: ({ found: { names = "" } }) => (/\b(?:hour|day|week|month|year)s?$/.test(names) ? undefined : {}),
+    },
+  ),
   ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [
     "No subject alternative DNS name matching kubernetes.default",
     "no alternative certificate subject name matches target host name kubernetes.default",

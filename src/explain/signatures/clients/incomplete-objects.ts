@@ -86,7 +86,8 @@ export const incompleteObjectSignatures = signatures(
     {
       id: "value/invalid",
       says: ["<defaultMode|mode>: Invalid value: {value}: must be a number between 0 and 0777"],
-      message: "the file mode {value} lacks its leading zero, and so is read as a decimal number",
+      message:
+        "the file mode {value} is above 0777: usually it lacks its leading zero, and so is read as a decimal number",
       cures: { "write it with a zero in YAML (0755), and in decimal in JSON (493)": "" },
     },
     {

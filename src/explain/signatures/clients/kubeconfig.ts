@@ -125,7 +125,7 @@ export const kubeconfigSignatures = signatures({ from: "kubectl", causes: ["api-
         when: ["terraform output <kube|config>"],
         message:
           "`terraform output` wraps a text of several lines in <<EOT and EOT, and those are now in the kubeconfig",
-        cures: { "write it again with -raw": "terraform output -raw NAME > kubeconfig" },
+        cures: { "write it again with -raw": "(umask 077; terraform output -raw NAME > FILE)" },
       },
       {
         when: ["illegal base64 data at input byte 0 … =>"],

@@ -320,6 +320,8 @@ export const librarySignatures = signatures({ from: "the program", causes: ["app
   {
     id: "library/version-mismatch",
     says: ["Required parameter {name} was null or undefined when calling"],
+    // Every client from the same OpenAPI generator says this.
+    when: ["<CoreV1Api|AppsV1Api|BatchV1Api|CustomObjectsApi|kubernetes|k8s|parameter namespace>"],
     message:
       "from 1.0, the Node.js client takes one object of named parameters, and the call passes them in order; else `{name}` is unset",
     cures: { "pass an object, as in `listNamespacedPod({ namespace })`": "" },

@@ -71,7 +71,10 @@ export const libraryKubeconfigSignatures = signatures(
         "ERROR:root:[Errno 2] No such file or directory",
         "ERROR:root:[WinError 2] The system cannot find the file specified",
       ],
-      when: ["<load_kube_config|kubeconfig|kubernetes|eks >"],
+      when: [
+        "<load_kube_config|kubeconfig|kubernetes.client|kubernetes.config>",
+        "directory: <aws|gke-gcloud-auth-plugin|kubelogin>",
+      ],
       message:
         "the Python client cannot start the kubeconfig's login plugin, such as `aws`: that is not installed, or not on this program's PATH",
       cures: { "install it, or give its full path as the user's `exec.command` in the kubeconfig": "" },

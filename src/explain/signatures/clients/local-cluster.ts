@@ -35,7 +35,7 @@ const MINIKUBE_STOPPED = {
 } satisfies Partial<Signature>;
 
 const MINIKUBE_REMOVED: Case = {
-  when: ["<deleted|removed|uninstalled> minikube"],
+  when: ["<removed|uninstalled> minikube"],
   message: "the current context still points to the minikube cluster that was removed",
   cures: { "switch to the cluster that you mean": "kubectl config get-contexts" },
 };

@@ -43,7 +43,7 @@ export const placeholderSignatures = signatures({ from: "the shell", causes: ["c
     causes: ["client-fails"],
     isAboutManifest: false,
     confidence: "certain",
-    message: "`envsubst` is not installed here, so the pipe gives kubectl nothing",
+    message: "`envsubst` is not installed where this runs, so what reads its output, such as kubectl, gets nothing",
     cures: { "install the package gettext (gettext-base on Debian and Ubuntu)": "" },
   },
 ]);

@@ -36,17 +36,6 @@ export const policySignatures = signatures({ from: "the API server", causes: ["r
     cures: { "mend the line that it names; for the newer syntax, put the code under `code` with `version: v1`": "" },
   },
   {
-    id: "rbac/forbidden",
-    says: [
-      "denied the request: … system:serviceaccount:{home}:{account} requires permissions {verbs} for resource {resource}",
-    ],
-    message: "Kyverno's {account} may not {verbs} {resource}, which this policy needs; it has few rights by default",
-    cures: {
-      'grant them in a ClusterRole with the label rbac.kyverno.io/aggregate-to-background-controller (or -admission-controller) set to "true"':
-        "",
-    },
-  },
-  {
     id: "admission/policy",
     says: ["admission webhook {policy} denied the request without explanation"],
     message:

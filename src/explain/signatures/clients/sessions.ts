@@ -77,7 +77,7 @@ export const sessionSignatures = signatures({ from: "kubectl", causes: ["client-
     summary: "Git Bash turns a container's path into a Windows path",
     says: [
       "exec: C:/Program Files/Git/{path}: stat C:/Program Files/Git",
-      "<bash|sh|ls|cat|tar>: … C:/<Program Files/Git|Users>/ … No such file or directory … command terminated with exit code",
+      "<bash|sh|ls|cat|tar>: … C:/<Program Files/Git|Users/{user}/AppData/Local/Temp>/ … No such file or directory … command terminated with exit code",
       "(NotFound): pods {pod};C not found",
     ],
     confidence: "certain",

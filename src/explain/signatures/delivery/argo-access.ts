@@ -57,7 +57,6 @@ export const argoAccessSignatures = signatures({ from: "Argo CD", causes: ["clie
       "code = PermissionDenied desc = … User system:unauthenticated cannot get resource clusters in API group management.cattle.io",
 
       "<REST config invalid|desc =|Failed to load live state|failed to get server version> … the server has asked for the client to provide credentials",
-      "executable argocd-k8s-auth failed",
     ],
     when: ["<argo|REST config invalid|Failed to load live state>"],
     message:
@@ -68,17 +67,7 @@ export const argoAccessSignatures = signatures({ from: "Argo CD", causes: ["clie
     },
     cases: [
       {
-        when: ["management.cattle.io"],
-        message:
-          "the cluster's address is Rancher's proxy, which does not take the ServiceAccount token that `argocd cluster add` makes",
-        cures: {
-          "add the cluster by its own API endpoint, or write its cluster Secret with a Rancher API token as `bearerToken`":
-            "",
-        },
-      },
-
-      {
-        when: ["<rancher|/k8s/clusters/>"],
+        when: ["<rancher|/k8s/clusters/|management.cattle.io>"],
         message:
           "the cluster's address is Rancher's proxy, which does not take the ServiceAccount token that `argocd cluster add` makes",
         cures: { "register the API server's direct address, or put a Rancher API token in the cluster's Secret": "" },

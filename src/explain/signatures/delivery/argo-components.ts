@@ -271,12 +271,12 @@ export const argoComponentSignatures = signatures({ from: "Argo CD", causes: ["c
     id: "gitops/cluster-unreachable",
     says: ["controller is configured to ignore cluster {cluster}"],
     message:
-      "no shard of the application controller takes {cluster}: ARGOCD_CONTROLLER_REPLICAS differs from its replicas, the cluster's Secret names a `shard` that is not there, or this release shards wrongly",
+      "the application controller's replicas share the clusters out, and none takes {cluster}: ARGOCD_CONTROLLER_REPLICAS differs from their number, the cluster's Secret names a `shard` that is not there, or this release has a bug",
     cures: { "make the two numbers agree and restart the controller; if they do, upgrade Argo CD": "" },
   },
   {
     id: "gitops/cluster-unreachable",
-    says: ["getting credentials: exec: executable argocd-k8s-auth failed with exit code 20"],
+    says: ["<getting credentials: exec: |>executable argocd-k8s-auth failed"],
     message:
       "Argo CD's Pods have no cloud identity to log in to the cluster with, or may not assume the role in the cluster's Secret",
     cures: {

@@ -92,7 +92,7 @@ export const fluxObjectSignatures = signatures({ from: "Flux", causes: ["refused
   {
     id: "value/invalid",
     says: ["{field} in body should match ^([0-9]+(\\.[0-9]+)?(ms|s|m|h))+$"],
-    message: "`{field}` is a duration, which needs a unit and has none above hours",
+    message: "`{field}` is a duration, and must end in ms, s, m or h; there is no unit for days",
     cures: { "write it as 10m or 24h": "" },
   },
   {

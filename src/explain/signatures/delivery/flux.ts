@@ -103,7 +103,7 @@ export const fluxSignatures = signatures({ from: "Flux", causes: ["client-fails"
     summary: "An object is applied without a namespace",
     says: [
       "namespace not specified<:|, error:> the server could not find the requested resource",
-      "flux … namespace not specified",
+      "flux … /{object} namespace not specified",
     ],
     confidence: "certain",
     message: "Flux does not assume the namespace `default`, and this object names none",

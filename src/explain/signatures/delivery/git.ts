@@ -71,7 +71,10 @@ export const gitSignatures = signatures({ from: "the GitOps controller", causes:
         when: ["source secret up to date"],
         message:
           "bootstrap kept the flux-system Secret of an earlier run, whose key or token has no access to this repository",
-        cures: { "delete that Secret, and bootstrap again": "kubectl -n flux-system delete secret flux-system" },
+        cures: {
+          "keep a copy of that Secret, whose key other sources may use; then delete it, and bootstrap again":
+            "kubectl -n flux-system delete secret flux-system",
+        },
       },
 
       {

@@ -1,5 +1,5 @@
 import { signatures } from "../../signature.ts";
-import { parseError } from "./signs.ts";
+import { PARSE, parseError } from "./signs.ts";
 
 /** An action of a template is written as another language would have it. */
 export const templateActionSignatures = signatures({ from: "Helm", causes: ["refused"] }, [
@@ -45,7 +45,8 @@ export const templateActionSignatures = signatures({ from: "Helm", causes: ["ref
   },
   {
     id: "helm/template-error",
-    says: parseError("unterminated quoted string"),
+    // A shell says these words too.
+    says: [`${PARSE} … unterminated quoted string`],
     message: "a double quote inside an action of {template|a template} is not closed on its line",
     cures: { "close it; quotes inside an action take no backslash, even when the action stands in YAML quotes": "" },
   },
@@ -70,7 +71,10 @@ export const templateActionSignatures = signatures({ from: "Helm", causes: ["ref
   },
   {
     id: "helm/template-error",
-    says: [...parseError("unexpected <&|!|?> in"), ...parseError("illegal number syntax: +")],
+    says: [
+      ...parseError("unexpected <&|!|?> in <operand|command|if |with |range |parenthesized>"),
+      ...parseError("illegal number syntax: +"),
+    ],
     message:
       "{template|a template} uses an operator such as `&&`, `!`, `?` or `+`, and Go templates have only functions",
     cures: { "write `and A B`, `not A`, `ne A B`, `ternary X Y A` or `add A B`, and join text with `printf`": "" },

@@ -11,10 +11,8 @@ export const helmRefusalSignatures = signatures({ from: "Helm", causes: ["refuse
     id: "rbac/forbidden",
     says: [
       "<query: failed to query with labels|list: failed to list|create: failed to create>: secrets is forbidden: User {user} cannot {verb} resource secrets in API group",
-      "helm <install|upgrade|list|ls> … cannot {verb} resource secrets in API group",
     ],
-    message:
-      "Helm keeps its releases in Secrets, and {user|your user} may not {verb} Secrets in {namespace|that namespace}",
+    message: "Helm keeps its releases in Secrets, and {user} may not {verb} Secrets in {namespace|that namespace}",
     confirm: "kubectl auth can-i list secrets --as {user} {-n}",
     cures: {
       "pass the namespace where you have rights with -n, or bind a role there that covers Secrets and the chart's kinds":

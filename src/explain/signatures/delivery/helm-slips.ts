@@ -119,16 +119,6 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
     cures: { "install Helm from its release archive, or as a classic snap": "" },
   },
   {
-    id: "helm/dependencies-missing",
-    says: ["Saving 0 charts"],
-    severity: "warning",
-    message: "Helm sees no dependencies: the key `dependencies` is misspelt or indented, or is in the wrong file",
-    cures: {
-      "put it at the top level of Chart.yaml (for `apiVersion: v1`, of requirements.yaml)":
-        "helm dependency list CHART",
-    },
-  },
-  {
     id: "helm/chart-not-found",
     says: ["chart reference and version mismatch: {version} is not"],
     confidence: "certain",
@@ -146,11 +136,9 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
   },
   {
     id: "helm/other-version",
-    says: [
-      "Error: unknown flag: --<dep-up|purge|tiller-namespace|tiller-connection-timeout|client-only|recreate-pods>",
-    ],
+    says: ["Error: unknown flag: --<dep-up|tiller-connection-timeout>"],
     message: "the command is written for Helm 2, and this is a later Helm, which has dropped that flag",
-    cures: { "leave it out; --dep-up is --dependency-update now, and `helm uninstall` always purges": "" },
+    cures: { "leave it out; --dep-up is --dependency-update now": "" },
   },
   {
     id: "helm/wrong-arguments",
@@ -170,7 +158,7 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
   },
   {
     id: "helm/release-failed",
-    says: ["<UPGRADE|INSTALLATION> FAILED: context canceled", "Release {release} has been cancelled"],
+    says: ["<UPGRADE|INSTALLATION> FAILED: context canceled", "Release {release} has been cancelled."],
     message: "Helm was interrupted while it worked, by Ctrl-C or by a CI job that was cancelled or timed out",
     confirm: "helm history {release|RELEASE} {-n}",
     cures: {
@@ -223,7 +211,7 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
     id: "helm/release-failed",
     says: ["failed to decode release: <illegal base64 data|gzip: invalid|invalid character>"],
     message:
-      "a Secret in which Helm keeps a release is damaged, usually by an edit or a restore that encoded it once too seldom",
+      "a Secret in which Helm keeps a release is damaged, usually by an edit or a restore that left out one of its two layers of base64",
     confirm: "kubectl get secrets {-n} -l owner=helm",
     cures: { "restore that Secret from a backup; its `release` is gzip, in base64 twice": "" },
   },

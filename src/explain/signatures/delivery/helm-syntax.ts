@@ -5,7 +5,7 @@ import { HELM_2, OWN_CHART, PARSE, parseError } from "./signs.ts";
 export const templateSyntaxSignatures = signatures({ from: "Helm", causes: ["refused"] }, [
   {
     id: "helm/template-error",
-    says: [`${PARSE} undefined variable $<labels|value>`, "helm … undefined variable $<labels|value> "],
+    says: [`${PARSE} undefined variable $<labels|value>`, "helm … undefined variable $labels "],
     message: "{template|a template} holds Prometheus's own `{{ … }}`, which Helm tries to render",
     cures: { "escape it as {{`{{ $labels.instance }}`}}, or load the rules with `.Files.Get`": "" },
   },
@@ -94,7 +94,8 @@ export const templateSyntaxSignatures = signatures({ from: "Helm", causes: ["ref
   },
   {
     id: "helm/template-error",
-    says: parseError("undefined variable {variable}"),
+    // PHP and Ansible say these words too.
+    says: [`${PARSE} … undefined variable {variable}`],
     message:
       "{template|a template} uses {variable} outside the block that declares it, or the braces belong to another tool",
     cures: {

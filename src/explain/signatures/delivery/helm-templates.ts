@@ -78,13 +78,6 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
     },
     cases: [
       {
-        when: ["{{ {inserted…} | indent {width} }}"],
-        message:
-          "{template} renders with wrong indentation: `indent` adds its spaces to those before `{{`, so the block's first line stands deeper than the rest, or the width does not fit",
-        cures: { "write `{{- … | nindent N }}`, with N two more than the key above": "" },
-      },
-
-      {
         when: ["found unexpected end of stream"],
         message:
           "a quote that {template} opens is never closed: a value, often a password, holds a quote or ends in a backslash",
@@ -99,6 +92,12 @@ export const templateSignatures = signatures({ from: "Helm", causes: ["refused"]
         message:
           "{template} renders a line that begins with a tab, or a value that begins with `%`, `@` or a backtick and is not quoted",
         cures: { "indent with spaces, and add `| quote`; `%!s(<nil>)` in the output is a value that is not set": "" },
+      },
+      {
+        when: ["{{ {inserted…} | indent {width} }}"],
+        message:
+          "{template} renders with wrong indentation: `indent` adds its spaces to those before `{{`, so the block's first line stands deeper than the rest, or the width does not fit",
+        cures: { "write `{{- … | nindent N }}`, with N two more than the key above": "" },
       },
       {
         when: ["found unknown escape character"],

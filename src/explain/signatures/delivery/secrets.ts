@@ -52,7 +52,8 @@ export const secretSignatures = signatures({ causes: ["not-started", "client-fai
       "secret.data is empty in input Secret",
       "error: no kind SealedSecret is registered for version",
     ],
-    message: "kubeseal reads a plain Secret with `data` or `stringData`, and this input is empty or sealed already",
+    message:
+      "kubeseal reads a plain Secret with `data` or `stringData`, and this input is empty or sealed already, or has no name",
     cures: {
       "give it the Secret's manifest":
         "kubectl create secret generic NAME --from-literal KEY=VALUE --dry-run=client -o yaml | kubeseal -o yaml",

@@ -43,12 +43,19 @@ export const addressSignatures = signatures({}, [
     message:
       "the address is not one of this machine's: a public address behind NAT is on no interface, and an earlier one may be gone",
     confirm: "ip -brief address",
-    cures: { "listen on an address that an interface has, or on 0.0.0.0": "" },
+    cures: { "use an address that an interface has; 0.0.0.0 works too, and opens the port on all of them": "" },
     cases: [
       {
         when: ["[::"],
         message: "the program uses an IPv6 address, and IPv6 is turned off here",
         cures: { "give it 127.0.0.1 or 0.0.0.0, or turn IPv6 on": "" },
+      },
+      {
+        when: ["connect: cannot assign requested address"],
+        message:
+          "the caller has used up its local ports with many short connections, or calls from an address that is not one of this machine's",
+        confirm: "ss -s; ip -brief address",
+        cures: { "let the program reuse its connections, and correct the source address if one is set": "" },
       },
     ],
   },
@@ -61,7 +68,7 @@ export const addressSignatures = signatures({}, [
   },
   {
     id: "setting/invalid",
-    says: ["<Link not found|no such network interface>"],
+    says: [": Link not found", "no such network interface"],
     message: "the network interface that is configured does not exist on this machine, where it has another name",
     confirm: "ip -brief link",
     cures: { "set the name that this machine's interface has, such as ens18 or enp0s8": "" },

@@ -1,6 +1,8 @@
 import { peerOf } from "../../derive/ports.ts";
 import { signatures } from "../../signature.ts";
 
+// A status alone may be a metric's label or a rule for retries.
+const FAILS_WITH_STATUS = "<fail|error|unexpected|returned|received> … <status code|StatusCode><:|=| >";
 const PEER = "{target|the peer}[[ (usually {listener})]]";
 
 /** How a call over the network ends badly, whoever made it. */
@@ -160,17 +162,17 @@ export const callSignatures = signatures({ derive: peerOf }, [
     id: "call/peer-fails",
     summary: "The peer answers that it has failed itself",
     says: [
-      "<503 Service Unavailable|: Service Unavailable|Gateway Timeout|Gateway Time-out>",
-      "<status code|StatusCode><:|=| ><502|503|504> ",
+      "<503 Service Unavailable|: Service Unavailable|504 Gateway Timeout|504 Gateway Time-out|: Gateway Timeout>",
+      `${FAILS_WITH_STATUS}<502|503|504> `,
     ],
-    message: `a proxy or load balancer answers for ${PEER}, and cannot reach the server behind it`,
+    message: `a proxy or load balancer answers for ${PEER}, and cannot reach the server behind it; else that server is starting or overloaded`,
     cures: {
       "bring that server up; if the answer comes from the proxy of HTTPS_PROXY, put the address in NO_PROXY": "",
     },
   },
   {
     id: "call/peer-fails",
-    says: ["500 Internal Server Error", "<status code|StatusCode><:|=| >500 "],
+    says: ["500 Internal Server Error", `${FAILS_WITH_STATUS}500 `],
     message: `${PEER} failed while answering, and only its own log says why`,
     cures: { "read the server's log at that time": "" },
   },
@@ -197,7 +199,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
   {
     id: "call/redirected",
     summary: "The peer redirects the call without end",
-    says: ["stopped after {count} redirects"],
+    says: [": stopped after {count} redirects"],
     message: `${PEER} redirects to HTTPS again and again: a proxy ends TLS and calls it in plain text`,
     cures: { "turn the server's own redirect off, or let the proxy send X-Forwarded-Proto": "" },
   },

@@ -94,10 +94,7 @@ export const fileSignatures = signatures({ derive: pathOf }, [
   {
     id: "system/limit-reached",
     summary: "A limit of the kernel is reached",
-    says: [
-      "<fork/exec … :|pthread_create failed:|fork:> resource temporarily unavailable",
-      "failed to create new OS thread",
-    ],
+    says: ["<fork/exec … :|pthread_create failed:|fork:> resource temporarily unavailable"],
     message:
       "no more processes or threads may be started: the limit on PIDs of the Pod, the service or the user is reached",
     confirm: "cat /sys/fs/cgroup/pids.max; ulimit -u",
