@@ -13,7 +13,7 @@ export const awsAnnotationSignatures = signatures({ from: "the controller", caus
   },
   {
     id: "service/load-balancer-fails",
-    says: ["Failed build model due to … invalid CIDR address: {range}", "invalid {annotation} settings on Ingress"],
+    says: ["Failed build model due to … invalid CIDR address: {range}", "invalid inbound-cidrs settings on Ingress"],
     message:
       "`inbound-cidrs` or the source ranges hold {range|something}, which is no CIDR: a variable was not filled in, or an address lacks its /32",
     cures: { "write the ranges as CIDRs, separated by commas": "" },
@@ -39,7 +39,7 @@ export const awsAnnotationSignatures = signatures({ from: "the controller", caus
   },
   {
     id: "service/load-balancer-fails",
-    says: ["listener <does not exist|non-SSL> for SSLRedirect port"],
+    says: ["listener <does not exist|protocol non-SSL> for SSLRedirect port"],
     message: "`ssl-redirect` names a port that has no HTTPS listener",
     cures: { 'add `{"HTTPS": 443}` to alb.ingress.kubernetes.io/listen-ports, with a certificate': "" },
   },

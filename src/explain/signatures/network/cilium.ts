@@ -129,7 +129,8 @@ export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-a
     says: ["unable to apply caps: operation not permitted"],
     when: ["cilium"],
     causes: ["network-agent-fails", "not-started"],
-    message: "Cilium asks for SYS_MODULE, which this system (such as Talos) gives to no Pod",
+    message:
+      "Cilium asks for SYS_MODULE, which this system (such as Talos, or a node inside a container) gives to no Pod",
     cures: { "leave it out of the chart's `securityContext.capabilities.ciliumAgent` and `cleanCiliumState`": "" },
   },
   {
@@ -276,16 +277,5 @@ export const ciliumSignatures = signatures({ from: "Cilium", causes: ["network-a
     causes: ["unreachable"],
     message: "the L2 announcement policy selects an interface that has no IPv4 address on the node",
     cures: { "give the node an address on it, or narrow the policy's `interfaces`": "" },
-  },
-  {
-    id: "network/cilium-setting",
-    says: ["unable to apply caps"],
-    when: ["<clean-cilium-state|cilium-agent>"],
-    confidence: "certain",
-    message: "Cilium asks for the SYS_MODULE capability, which Talos and nodes inside containers do not grant",
-    cures: {
-      "leave it out of `securityContext.capabilities.ciliumAgent` and `cleanCiliumState`, and load the modules on the node":
-        "",
-    },
   },
 ]);

@@ -89,7 +89,7 @@ export const cloudBalancerSettingSignatures = signatures({ from: "the controller
   {
     id: "service/load-balancer-fails",
     says: ["Invalid value for field address: {address}. Must be a match of regex"],
-    message: "the annotation takes the name of a reserved address, and holds {address}",
+    message: "the static IP annotation holds {address}, and must hold the name under which that address was reserved",
     confirm: "gcloud compute addresses list",
     cures: { "write the address's name there": "" },
   },

@@ -42,7 +42,7 @@ export const cloudflareSignatures = signatures({ from: "Cloudflare", causes: ["u
     says: ["Cannot determine default origin certificate path"],
     from: "cloudflared",
     causes: ["crash"],
-    until: ["Registered tunnel connection"],
+    until: ["<Registered tunnel connection|registered connIndex=>"],
     message:
       "cloudflared has no token and is given the tunnel by name, which it can look up only with the account's cert.pem",
     cures: { "set TUNNEL_TOKEN, or name the tunnel by its ID and mount its credentials file": "" },

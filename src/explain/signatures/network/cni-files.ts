@@ -157,10 +157,12 @@ export const cniFileSignatures = signatures({ from: "the network plugin", causes
     cures: { "give it `host-local` with the node's Pod range, or delete the file and install a network add-on": "" },
     cases: [
       {
-        when: ["<pod-network-cidr|cluster-cidr|podSubnet:|podCIDR:>{cidr}/<24|25|26> ", "CIDRNotAvailable"],
+        when: ["<pod-network-cidr|cluster-cidr|podSubnet:>{cidr}/<24|25|26> ", "CIDRNotAvailable"],
         message:
           "the cluster's Pod range is too small: each node takes a whole /24, so this one has none to write into its CNI config",
-        cures: { "make the cluster again with a wider range, such as a /16": "" },
+        cures: {
+          "use a wider range, such as a /16; the simplest way is a new cluster, so back up what this one holds": "",
+        },
       },
     ],
   },

@@ -14,7 +14,7 @@ export const consulSignatures = signatures({ from: "Consul", causes: ["crash"] }
   {
     id: "network/mesh-not-ready",
     says: ["Unable to find registered services; retrying"],
-    until: ["Connect initialization completed"],
+    until: ["<Connect initialization completed|Registered service has been detected>"],
     message: "Consul registers a Pod through the Service that selects it, and finds none, or several",
     confirm: "kubectl get endpoints {-n}",
     cures: { "give the Pod exactly one Service, and label any other with consul.hashicorp.com/service-ignore": "" },

@@ -68,10 +68,7 @@ export const issuerSettingSignatures = signatures({ from: "cert-manager", causes
   },
   {
     id: "certificate/not-issued",
-    says: [
-      "Issuing certificate as Secret contains an invalid key-pair",
-      "Secret contains an invalid key-pair: tls: private key does not match public key",
-    ],
+    says: ["Secret contains an invalid key-pair: tls: private key does not match public key"],
     message:
       "the certificate in the Secret is not for its key: a Vault issuer's `path` is pki/issue/…, which makes a key of its own, or two Certificates write the same Secret",
     cures: { "use pki/sign/ROLE as the `path`, and give each Certificate its own `secretName`": "" },

@@ -40,8 +40,8 @@ export const applicationSignatures = signatures({ from: "the container", causes:
     says: [
       "No declared setting with name: <PORT.|SERVICE.PORT|SERVICE.HOST>",
       "input_value=tcp://",
-      "ports must be within range 0 - 65535",
-      "<port|int|integer|number> … tcp://{address} <is not|invalid>",
+      "port: ports must be within range 0 - 65535",
+      "<port|int|integer|number> … tcp://{address} <is not an integer|is not a number|is not valid|invalid>",
       "<invalid literal for int() with base 10:|NumberFormatException: For input string:|strconv.ParseInt: parsing|strconv.Atoi: parsing|invalid port in|to int: Value:|Invalid port:|invalid value|Port could not be cast to integer value as|invalid port number:> tcp://",
       "<Received|Value:|Value|failed to parse|Invalid value for … port … :> tcp://<10.|172.|100.>",
       "tcp://{address} is not a valid <port|integer|number>",

@@ -1,4 +1,5 @@
 import { signatures } from "../../signature.ts";
+import { HAS_OSDS } from "./milestones.ts";
 
 const CLEAN_NODES = {
   "only on a new install with nothing to keep, as this destroys all of Ceph's data: delete the CephCluster, empty `dataDirHostPath` (/var/lib/rook) on every node, wipe its disks and install again":
@@ -96,6 +97,7 @@ export const cephSignatures = signatures({ from: "Ceph", causes: ["mount-fails",
   {
     id: "volume/no-osd-disks",
     says: ["cephosd: skipping device {device}, detected an existing OSD"],
+    unless: HAS_OSDS,
     confidence: "possible",
     severity: "warning",
     message: "{device} already holds an OSD; if this cluster has none on it, it is left from an earlier install",

@@ -59,6 +59,7 @@ export const containerSignatures = signatures({ from: "the kubelet", causes: ["a
       "<cgroup v2|cgroupv2|cgroups v2|cgroup2fs>",
       "after <upgrade|upgrading|the upgrade|updating> to … <1.25|AL2023|Amazon Linux 2023>",
     ],
+    unless: ["<Java|JDK|OpenJDK> <17|21|25>"],
     derive: ({ paste }) => (paste.find([SIZES_ITS_HEAP]) ? {} : undefined),
     message:
       "{pod|the container} is killed at its memory limit, likely since the nodes moved to cgroup v2: an older Java, .NET or Node.js does not see the limit there, and sizes its heap by the node",

@@ -224,6 +224,14 @@ export const databaseSignatures = signatures({ from: "the container", causes: ["
       "set the cluster ID back to the stored one, or delete this member's PVC if its data can go; keep every member's data on a claim":
         "",
     },
+    cases: [
+      {
+        when: ["doesn't match stored <broker.id|node.id>"],
+        message:
+          "the volume was written by a Kafka broker with another number: the ID's setting has changed since an earlier install, or brokers share one volume",
+        cures: { "set the broker's ID back to the stored one, and give each broker a claim of its own": "" },
+      },
+    ],
   },
   {
     id: "container/permission-denied",

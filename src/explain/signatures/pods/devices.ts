@@ -10,7 +10,7 @@ export const deviceSignatures = signatures({ from: "the container", causes: ["ap
     ],
     unless: ["<minikube start|docker run|qemu-system>"],
     message:
-      "a hostPath shows the device's file, but the container may open only devices that a device plugin has given it",
+      "the container is not allowed to use this device: mounting it with a hostPath makes it visible, and gives no access to it",
     cures: {
       "request the device from a device plugin; a privileged container also gets it, along with all else on the node":
         "",

@@ -49,6 +49,7 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
     id: "container/old-cpu",
     says: ["Illegal instruction"],
     when: ["<armv6|Pi Zero |Pi Model B>"],
+    unless: ["Pi Zero <2|2W> "],
     message:
       "this board's CPU is ARMv6, as on a Raspberry Pi 1 or Zero, and Kubernetes and most images are built for ARMv7 or later",
     cures: { "use a Raspberry Pi 3 or later, with a 64-bit system": "" },
@@ -261,7 +262,7 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/needs-privilege",
     says: [
-      "s6-mkdir: warning: unable to mkdir",
+      "s6-mkdir: warning: unable to mkdir {folder}: Permission denied",
       "s6-overlay-suexec: warning: unable to gain root privileges",
       "fatal: /run belongs to uid 0 instead of",
       "s6-overlay-suexec: fatal:",

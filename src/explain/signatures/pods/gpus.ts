@@ -186,9 +186,10 @@ export const gpuSignatures = signatures({ from: "the container", causes: ["app-f
   {
     id: "gpu/access-lost",
     says: ["<nvml|memory info>: Insufficient Permissions"],
+    when: ["<MIG |migStrategy|mig-strategy|memory info>"],
     message: "the GPU is split with MIG, and the plugin's container may not read its parts",
     cures: {
-      "set NVIDIA_MIG_MONITOR_DEVICES=all on it, with the SYS_ADMIN capability, as the chart does once `migStrategy` is set":
+      "set NVIDIA_MIG_MONITOR_DEVICES=all on it, as the chart does once `migStrategy` is set; that needs SYS_ADMIN, which gives the plugin wide rights on the node":
         "",
     },
   },

@@ -46,7 +46,7 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
           "{path} does not exist on the node, which here is a container or VM that does not see your machine's folders",
       },
     ],
-    unless: ["special device </dev/|/var/lib/kubelet/>"],
+    unless: ["special device </dev/|/var/lib/kubelet/|UUID=|LABEL=>", "special device {server}:/"],
   },
   {
     id: "volume/bad-host-path",

@@ -33,6 +33,9 @@ export const imageBuilderSignatures = signatures({ from: "the container", causes
     ],
     message:
       "newuidmap needs the capabilities SETUID and SETGID and privilege escalation, which the container is denied",
-    cures: { "add the two, and set `allowPrivilegeEscalation: true` for this container": "" },
+    cures: {
+      "add the two, and set `allowPrivilegeEscalation: true` for this container alone; its setuid programs can then become root in it":
+        "",
+    },
   },
 ]);

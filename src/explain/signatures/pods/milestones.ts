@@ -10,3 +10,8 @@ export const MOUNTED = [
 
 /** Only the scheduler's latest sentence about a Pod counts. */
 export const SCHEDULED_OR_RETRIED = ["Successfully assigned", "FailedScheduling … nodes are available", ...MOUNTED];
+/** Rook passes over the system's disk, and those that it already uses, on a sound node too. */
+export const HAS_OSDS = [
+  "ceph-volume … prepare successful",
+  "<1|2|3|4|5|6|7|8|9> ceph-volume <raw|lvm> osd devices configured",
+];

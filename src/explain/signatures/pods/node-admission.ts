@@ -54,7 +54,10 @@ export const nodeAdmissionSignatures = signatures({ from: "the kubelet", causes:
     severity: "warning",
     causes: ["evicted"],
     message: "the VPA replaced the Pod to give it new requests",
-    cures: { "if it must not restart, set the VPA's `updateMode` to Initial, or to InPlaceOrRecreate": "" },
+    cures: {
+      "if it must not restart, set the VPA's `updateMode` to Initial; InPlaceOrRecreate evicts only where it cannot resize":
+        "",
+    },
   },
   {
     id: "pod/disrupted",

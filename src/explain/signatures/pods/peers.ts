@@ -5,6 +5,7 @@ export const peerSignatures = signatures({ from: "the container", causes: ["app-
   {
     id: "container/bad-setting",
     says: ["<no replset config has been received|run rs.initiate(...) if not yet done>"],
+    until: ["<Transition to primary complete|transition to SECONDARY>"],
     message: "MongoDB runs with --replSet, and nobody has initiated the set",
     cures: { "run rs.initiate() once, listing each member as POD.SERVICE.NAMESPACE.svc.cluster.local": "" },
   },
@@ -55,15 +56,16 @@ export const peerSignatures = signatures({ from: "the container", causes: ["app-
     message:
       "Patroni's record of the cluster is of another database than {member}'s volume: one of the two is left from an earlier install",
     cures: {
-      "if the others hold the right data, rebuild this member, which erases its copy":
-        "patronictl reinit CLUSTER {member}",
-      "if this member does, remove the stale record": "patronictl remove CLUSTER",
+      "if the others hold the right data, move this member's data folder aside and restart it, so that it copies theirs":
+        "",
+      "if this member does, back it up, stop all members, and remove the stale record, which also holds Patroni's dynamic settings":
+        "patronictl remove CLUSTER",
     },
   },
   {
     id: "container/data-of-other-cluster",
     says: ["INFO: waiting for leader to bootstrap"],
-    until: ["<the leader with the lock|bootstrapped from leader|initialized a new cluster>"],
+    until: ["<the leader with the lock|bootstrapped from leader|initialized a new cluster|and following a leader>"],
     confidence: "likely",
     message:
       "Patroni's record says that the cluster exists, and no member has its data: the Endpoints or ConfigMap NAME-config is left from an earlier install",
@@ -87,7 +89,7 @@ export const peerSignatures = signatures({ from: "the container", causes: ["app-
     id: "container/bad-setting",
     says: ["UnknownHostException: jmenv.tbsite.net"],
     message:
-      "Nacos runs as a cluster and has no list of members, so it asks a host of its makers that exists only in their network",
+      "Nacos runs in cluster mode without a list of members, so it asks its default address server, jmenv.tbsite.net, which is not public",
     cures: { "set MODE=standalone, or list the members in NACOS_SERVERS": "" },
   },
   {

@@ -214,7 +214,8 @@ export const permissionSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/permission-denied",
     says: ["Permissions {mode} for {path} are too open"],
-    when: ["<secret|pod |kubernetes|k8s|defaultMode|git-sync>"],
+    when: ["<secret|pod |defaultMode|git-sync>"],
+    unless: ["are too open, please use 600"],
     message:
       "ssh refuses the key {path}, because a Secret's files are readable by all unless the volume says otherwise",
     cures: {

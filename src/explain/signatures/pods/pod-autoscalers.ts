@@ -170,6 +170,7 @@ export const podAutoscalerSignatures = signatures({ from: "the autoscaler", caus
     id: "hpa/trigger-fails",
     from: "KEDA",
     says: ["error parsing {scaler} <metadata|queue metadata|bus metadata|hub metadata|stream metadata>: {reason…}"],
+    when: ["<keda|ScaledObject|ScaledJob|scaler>", "metadata: <no … given|missing required>"],
     message: "a field in the {scaler} trigger's `metadata` is missing, misspelt or empty: {reason}",
     cures: {
       "correct it; a value from a Secret needs an `authenticationRef` to a TriggerAuthentication in the same namespace, with that `parameter`":

@@ -143,7 +143,7 @@ export const probeRequestSignatures = signatures({ from: "the kubelet", causes: 
     severity: "warning",
     causes: [],
     message:
-      "the probe's path redirects to another host or to HTTPS; the kubelet does not follow, and counts that as a success, so the probe tests little",
+      "the probe's path redirects to another host, such as the site's public name or a login page; the kubelet does not follow, and counts that as a success, so the probe tests little",
     cures: { "probe a health path that answers 200 itself": "" },
   },
   {

@@ -1,4 +1,5 @@
 import { signatures } from "../../signature.ts";
+import { HAS_OSDS } from "./milestones.ts";
 
 const FAILED = "failed to provision volume";
 
@@ -290,7 +291,7 @@ export const provisionerSignatures = signatures(
         "cephosd: skipping device {device} because it contains a filesystem",
         "OSD count 0 < osd_pool_default_size",
       ],
-      unless: ["ceph-volume … prepare successful"],
+      unless: HAS_OSDS,
       message:
         "Ceph has no OSDs: Rook takes only raw disks, without a file system, partitions or the traces of an earlier cluster",
       confirm: "lsblk -f",

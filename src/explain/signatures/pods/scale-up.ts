@@ -133,7 +133,7 @@ export const scaleUpSignatures = signatures(
     {
       id: "scale-up/no-groups",
       summary: "The autoscaler has no node group to grow",
-      says: ["cannot put … on template-node-for", "pod didn't trigger scale-up"],
+      says: ["pod didn't trigger scale-up"],
       derive: ({ text }) => (/scale-up(?: \([^)]{0,60}\))?:(?!\s*\d)/.test(text) ? {} : undefined),
       until: [PLACED],
       causes: ["pending", "no-scaling"],

@@ -148,7 +148,7 @@ export const serverImageSignatures = signatures({ from: "the container", causes:
       "unknown variable {option}=lost+found",
     ],
     message:
-      "this MySQL has no option {option}: an unpinned tag has brought a release that removed it, as 8.0 did ignore-db-dir and 8.4 default-authentication-plugin",
+      "this MySQL has no option {option}: it is misspelt, or an unpinned tag has brought a release that removed it, as 8.0 did ignore-db-dir and 8.4 default-authentication-plugin",
     cures: { "take it out of `args` or my.cnf, or pin the image to the release that it was written for": "" },
   },
 ]);

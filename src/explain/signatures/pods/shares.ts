@@ -264,7 +264,7 @@ export const shareSignatures = signatures(
       id: "volume/stale-mount",
       summary: "The volume's server or driver restarted under the mount",
       says: [
-        "mkdir … /<globalmount|mount>: file exists",
+        "mkdir … /<pods|plugins>/ … /<globalmount|mount>: file exists",
         "<Stale file handle|stale NFS file handle|Transport endpoint is not connected>",
         "mkdir /persistentvolumes: file exists",
       ],

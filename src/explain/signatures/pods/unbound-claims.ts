@@ -170,7 +170,11 @@ export const unboundClaimSignatures = signatures(
       id: "volume/waits-for-pod",
       says: ["waiting for first consumer to be created before binding"],
       when: ["nodeName: {node}"],
-      unless: ["<Successfully provisioned volume|Successfully assigned|fieldPath: spec.nodeName>"],
+      unless: [
+        "<Successfully provisioned volume|Successfully assigned|fieldPath: spec.nodeName>",
+        "<phase:|Status:> <Running|Bound>",
+        "volume.kubernetes.io/selected-node",
+      ],
       severity: "error",
       message:
         "the Pod sets `nodeName`, which bypasses the scheduler, and only the scheduler tells a WaitForFirstConsumer claim its node",
