@@ -107,7 +107,7 @@ export const apiServerFlagSignatures = signatures({ from: "the API server", caus
     says: ["<kube-apiserver|kube-controller-manager|kube-scheduler|kube-proxy> does not take any arguments, got"],
     confidence: "certain",
     message:
-      "a word stands among the flags that is none: a doubled backslash in the unit, a space inside a value, or a flag without its two dashes",
+      "the command line has a stray word that is not a flag: a doubled backslash in the unit, a space inside a value, or a flag without its two dashes",
     cures: { "mend the line with the word that it quotes": "" },
   },
   {

@@ -22,6 +22,7 @@ export const crioSignatures = signatures({ from: "CRI-O", causes: ["runtime-down
   {
     id: "host/runtime-config",
     says: ["unable to decode configuration {path}: "],
+    when: ["<crio|cri-o|toml>"],
     confidence: "certain",
     message: "{path} is not valid TOML, as when a table is there twice or a string lacks its quotes",
     cures: { "mend the line that it names, and restart CRI-O": "sudo systemctl restart crio" },

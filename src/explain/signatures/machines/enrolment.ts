@@ -169,7 +169,8 @@ export const enrolmentSignatures = signatures({ from: "the kubelet", causes: ["n
     id: "cloud/nodes-do-not-join",
     from: "Cluster API",
     says: ["Waiting for a node with matching ProviderID to exist", "Failed to parse ProviderID … providerID is empty"],
-    confidence: "likely",
+    until: ["SuccessfulSetNodeRef"],
+    confidence: "possible",
     message:
       "no Node has the Machine's providerID: the workload cluster's cloud controller manager is missing or failing, or the machine has not joined",
     cures: {

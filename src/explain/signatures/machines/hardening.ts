@@ -17,7 +17,8 @@ export const hardeningSignatures = signatures({ from: "the runtime", causes: ["r
     id: "local/k3s-host-unfit",
     says: ["FATA[0000] permission denied", "fork/exec /var/lib/rancher/{program}: permission denied"],
     when: ["<k3s|rke2>"],
-    message: "the programs are unpacked below /var/lib/rancher, and that file system is mounted noexec",
+    message:
+      "the programs are unpacked below /var/lib/rancher, and that file system is mounted noexec; otherwise k3s is not run as root",
     confirm: "findmnt -T /var/lib/rancher",
     cures: { "mount it with `exec`, or give --data-dir on another": "" },
   },

@@ -161,7 +161,7 @@ export const k3sJoiningSignatures = signatures({ from: "k3s", causes: ["kubelet-
       "preparing server: etcd disabled",
       "joining etcd cluster: etcdclient: no available endpoints",
     ],
-    when: ["<k3s|rke2>"],
+    when: ["<k3s|rke2|start managed database>"],
     message: "the first server runs on SQLite, which no other server can join",
     cures: { "restart the first server with --cluster-init, or join this machine as an agent": "" },
   },

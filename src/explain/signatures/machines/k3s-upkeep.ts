@@ -32,6 +32,7 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
   {
     id: "local/wrong-binary",
     says: ["[ERROR] Unsupported architecture {arch}"],
+    when: ["<k3s|rke2>"],
     message: "there is no release for this processor, {arch}",
     cures: { "use an amd64 or arm64 machine": "uname -m" },
   },
@@ -124,7 +125,8 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     summary: "k3s or RKE2 cannot take or restore a snapshot",
     says: ["etcd datastore <disabled|is not started>", "managed etcd database has not been initialized"],
     unless: ["<server-bootstrap|K3S_URL|--server>"],
-    message: "this server keeps its data in SQLite or an external database, and snapshots are only for embedded etcd",
+    message:
+      "this server keeps its data in SQLite or an external database, and snapshots are only for embedded etcd; if it has that, etcd has not started yet",
     cures: { "back up server/db and server/token instead, or move to etcd by restarting with --cluster-init": "" },
   },
   {
@@ -177,12 +179,6 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     cures: { "restart k3s or RKE2 on the servers, and then on each agent": "" },
   },
   {
-    id: "local/k3s-join",
-    says: ["joining etcd cluster: … no available endpoints"],
-    message: "the server named in --server runs on SQLite and has no etcd to join, or its etcd has not started",
-    cures: { "restart the first server with --cluster-init, which moves its data to etcd, and join again": "" },
-  },
-  {
     id: "etcd/wrong-cluster",
     says: [
       "if this node was removed from the cluster, you must backup and delete",
@@ -190,7 +186,10 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     ],
     confidence: "likely",
     message: "this server's Node was deleted, which removed its etcd member, and its old database cannot join again",
-    cures: { "stop the service, move server/db away, and start it with --server naming another server": "" },
+    cures: {
+      "while the other servers are healthy, stop the service, move server/db away, and start it with --server naming another server":
+        "",
+    },
   },
   {
     id: "local/k3s-join",

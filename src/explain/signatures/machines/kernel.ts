@@ -124,9 +124,11 @@ export const kernelSignatures = signatures({ from: "the kernel", causes: ["kubel
   },
   {
     id: "host/kernel-module",
-    says: ["/proc/sys/net/netfilter/nf_conntrack_{setting}<: no such file or directory| not found>"],
+    says: [
+      "/proc/sys/net/netfilter/nf_conntrack_<max|tcp_timeout_established|tcp_timeout_close_wait><: no such file or directory| not found>",
+    ],
     causes: ["kubelet-down", "pod-traffic-broken"],
-    confidence: "certain",
+    confidence: "likely",
     message: "the module nf_conntrack is not loaded, and kube-proxy exits without it",
     cures: {
       "load it, also at each boot":

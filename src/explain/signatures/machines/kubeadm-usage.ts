@@ -166,7 +166,8 @@ export const kubeadmUsageSignatures = signatures({ from: "kubeadm", causes: ["ap
   {
     id: "kubeadm/upgrade-blocked",
     says: ["unable to create/update the DNS service: services kube-dns not found"],
-    message: "kubeadm would make its own DNS Service, and another has that address, as Kubespray's `coredns` does",
+    message:
+      "kubeadm tries to create the Service kube-dns, and another Service, such as Kubespray's `coredns`, already has its IP",
     cures: { "leave the add-on to whatever installed it, with `--skip-phases=addon/coredns` (from 1.32)": "" },
   },
 ]);

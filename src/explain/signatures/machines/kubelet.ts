@@ -291,7 +291,6 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
     summary: "The kubelet runs in a container that hides the kernel from it",
     says: [
       "open /dev/kmsg: <no such file|operation not permitted|permission denied>",
-      "unable to create proxier: … open /proc/sys/{setting}: read-only file system",
       "Failed to start ContainerManager … open /proc/sys/",
     ],
     message: "the kubelet runs in an LXC or rootless container, without /dev/kmsg or a writable /proc/sys",

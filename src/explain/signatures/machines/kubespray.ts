@@ -36,23 +36,6 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
     message:
       "a version in the inventory is written in the other style: from Kubespray 2.28 versions have no leading v, and before it they need one",
     cures: { "write kube_version and the other versions as this release's sample inventory does": "" },
-    cases: [
-      {
-        when: ["instances of str and int"],
-        message: "a version in the inventory has a leading v, which Kubespray does not take from 2.28",
-      },
-      {
-        when: ["instances of int and str"],
-        message: "a version such as kube_version lacks the leading v that Kubespray needs before 2.28",
-      },
-    ],
-  },
-  {
-    id: "installer/bad-inventory",
-    says: ["All version string used in kubespray have been normalized to not use a leading v"],
-    confidence: "certain",
-    message: "a version in the inventory has a leading v, which Kubespray does not take from 2.28",
-    cures: { "drop the v from kube_version and the other versions": "" },
   },
   {
     id: "installer/bad-inventory",
@@ -139,11 +122,7 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
   },
   {
     id: "installer/bad-inventory",
-    says: [
-      "Unable to parse {path} as an inventory source",
-      "provided hosts list is empty, only localhost is available",
-      "inventory.py … ComposerError: expected a single document",
-    ],
+    says: ["Unable to parse {path} as an inventory source", "inventory.py … ComposerError: expected a single document"],
     message:
       "Ansible cannot read the inventory {path|that it is given}: the path is wrong, or the file is INI under a .yaml name or the reverse",
     confirm: "ansible-inventory -i INVENTORY --graph",
@@ -199,6 +178,7 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
       "RETRYING: … <download_file|file_download> | <Download item|Validate mirrors>",
       "<download_file|file_download> | <Download item|Validate mirrors>] … <FAILED!|failed:>",
     ],
+    until: ["PLAY RECAP … failed=0"],
     causes: ["kubeadm-fails", "dns-fails"],
     message:
       "the nodes cannot download Kubespray's files from GitHub and dl.k8s.io: they have no way out, or need a proxy that the inventory does not set",
@@ -223,6 +203,7 @@ export const kubespraySignatures = signatures({ from: "Kubespray", causes: ["kub
   {
     id: "installer/bad-inventory",
     says: ["<kube_config_dir|bin_dir|kube_network_plugin|kubeadm_enabled|cluster_name> is undefined"],
+    when: ["<ansible|kubespray|FAILED!|undefined variable>"],
     message:
       "the inventory's group_vars are not read: they are not beside the inventory file, or are from another release",
     cures: { "copy this release's inventory/sample whole, and put your hosts and settings into the copy": "" },

@@ -10,6 +10,14 @@ export const microk8sClusterSignatures = signatures({ from: "MicroK8s", causes: 
     ],
     message: "a firewall or security group blocks port 25000 of the node that printed the join line",
     cures: { "open TCP 25000, 16443, 19001 and 10250 and UDP 4789 between the nodes, and join with a new line": "" },
+    cases: [
+      {
+        when: ["Connection refused"],
+        message:
+          "nothing listens on port 25000 at that address: the cluster agent is not running there, or the address is another machine's",
+        cures: { "on that node, check the agent, and join with a new line": "sudo snap services microk8s" },
+      },
+    ],
   },
   {
     id: "local/microk8s-join",

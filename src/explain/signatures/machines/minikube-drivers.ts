@@ -135,7 +135,7 @@ export const minikubeDriverSignatures = signatures({ from: "minikube", causes: [
   {
     id: "local/download-fails",
     says: [
-      "<Failed to cache ISO|Unable to cache ISO|INET_DOWNLOAD_|INET_CACHE_|INET_REPOS_UNAVAILABLE|INET_LOOKUP_HOST|failed to download kic base image|Failed to cache binaries|Error downloading kubeadm|Error downloading kubelet>",
+      "<Failed to cache ISO|Unable to cache ISO|INET_DOWNLOAD_|INET_CACHE_|INET_REPOS_UNAVAILABLE|INET_LOOKUP_HOST|failed to download kic base image|Failed to cache binaries|Error downloading kubeadm|Error downloading kubelet|Error downloading kubectl>",
     ],
     causes: ["kubelet-down", "pull-fails"],
     message:

@@ -86,15 +86,6 @@ export const minikubeHostSignatures = signatures({ from: "minikube", causes: ["k
     cures: { "write its address with http://, and make the cluster again": MINIKUBE_AFRESH },
   },
   {
-    id: "local/download-fails",
-    says: [
-      "Error downloading <kubeadm|kubelet|kubectl> … <connection reset by peer|i/o timeout|TLS handshake timeout>",
-    ],
-    when: STARTING,
-    message: "a firewall keeps this machine from Google's downloads, and minikube has no proxy",
-    cures: { "set HTTPS_PROXY, or name a mirror with --binary-mirror and --image-mirror-country": "" },
-  },
-  {
     id: "local/bad-cluster-config",
     says: ["bridge CNI is incompatible with multi-node clusters"],
     confidence: "certain",

@@ -24,6 +24,12 @@ export const rancherSignatures = signatures({ from: "Rancher", is: "kubeadm-fail
     cures: { "explain that node's journal": K3S_JOURNAL },
     cases: [
       {
+        when: ["waiting for probes: calico"],
+        message:
+          "the node is up and its calico-node Pod is not ready: a firewall blocks Calico's ports, or its image cannot be pulled",
+        cures: { "explain that Pod's Events": "kubectl -n calico-system describe pods | kubewhy explain" },
+      },
+      {
         when: ["waiting for probes: kube-controller-manager, kube-scheduler"],
         message:
           "on a cluster that is a year old, the serving certificates of the controller manager and the scheduler have expired, so Rancher's probes reject them",
@@ -77,7 +83,7 @@ export const rancherSignatures = signatures({ from: "Rancher", is: "kubeadm-fail
     },
     cases: [
       {
-        when: ["Pod for etcd is synced"],
+        when: ["Pod for etcd is synced … Pod for kube-apiserver not synced"],
         message:
           "etcd runs and the API server does not: the node has too little CPU or memory for it, or a `kube-apiserver-arg` is wrong",
       },

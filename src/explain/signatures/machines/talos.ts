@@ -73,7 +73,7 @@ export const talosSignatures = signatures({ from: "Talos", causes: ["kubelet-dow
     id: "installer/talos-config",
     says: ["FailedPrecondition desc = time is not in sync yet"],
     confidence: "certain",
-    message: "the node reaches no time server, and Talos does not start etcd before it has",
+    message: "the node reaches no time server, and Talos starts etcd only once the clock is set",
     cures: { "let it resolve names and reach UDP 123, or name a local server in `machine.time.servers`": "" },
   },
 ]);
