@@ -149,7 +149,7 @@ function tidied(filling: string, { isWord }: Hole): string {
       .replace(/\\+(?=")/g, "")
       .replace(/(?:\s|\\[nt])+/g, " ")
       .trim()
-      .replace(/^"([^"]*)"$/, "$1");
+      .replace(/^"?([^"]*)"$/, "$1");
   return filling.replace(/\\[nt]|["'`“”‘’\\]|[\r\n]/g, "").trim();
 }
 

@@ -101,12 +101,9 @@ export const cutShortSignatures: readonly Signature[] = [
     "No subject alternative DNS name matching kubernetes.default",
     "no alternative certificate subject name matches target host name kubernetes.default",
   ]),
-  ...quotedAs(
-    trustSignatures,
-    "x509: certificate is valid for {names…}",
-    ["cannot validate certificate for {host} because it doesn't contain any IP SANs"],
-    OF_KUBECTL,
-  ),
+  ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [
+    "cannot validate certificate for {host} because it doesn't contain any IP SANs",
+  ]),
   ...quotedAs(expirySignatures, "current time … is before", ["current time {now} is before {start}"]),
   ...quotedAs(refusedConnectionSignatures, "refused - did you specify", [
     "did you specify the right host or port",
@@ -211,12 +208,17 @@ export const cutShortSignatures: readonly Signature[] = [
     "<did not find expected key|did not find expected node content|did not find expected '-' indicator|could not find expected ':'>",
   ]),
   ...quotedAs(yamlSignatures, "found a tab character", ["found a tab character that violates indentation"]),
-  ...quotedAs(customKindSignatures, "ensure CRDs are installed first", ["error: no matches for kind {kind}"], {
+  ...quotedAs(customKindSignatures, "ensure CRDs are installed first", ["no matches for kind {kind}"], {
     isLastResort: true,
     unless: ["in version"],
     message:
       "the cluster does not serve {kind} at the manifest's `apiVersion`: its CRD is not installed, or that version was removed",
   }),
+  ...quotedAs(admissionSignatures, "exceeded quota: {quota}", ["exceeded quota"], {
+    isLastResort: true,
+    message: "the namespace's ResourceQuota is full",
+  }),
+  ...quotedAs(admissionSignatures, "is forbidden: violates PodSecurity", ["violates PodSecurity {level}:"]),
   ...quotedAs(yamlSignatures, "<unknown escape character", ["found unknown escape character"]),
   ...quotedAs(skewSignatures, "SchemaError(", [
     "invalid object doesn't have additional properties",

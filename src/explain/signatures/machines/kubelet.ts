@@ -109,6 +109,14 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
           "`kubeadm join` has not finished on this node, so the kubelet has neither its bootstrap file nor a certificate",
         cures: { "reset the node, and join with a fresh token; explain the join's own output if it fails": NEW_TOKEN },
       },
+      // An expired certificate would have been logged right after this line.
+      {
+        when: ["Client rotation is on, will bootstrap in background"],
+        message:
+          "/etc/kubernetes/kubelet.conf is missing, and so is the bootstrap file that would replace it: the node was reset, or never finished joining",
+        confirm: "ls -l /etc/kubernetes",
+        cures: { "restore that file, or reset the node and join with a fresh token": NEW_TOKEN },
+      },
     ],
   },
   {
@@ -204,6 +212,7 @@ export const kubeletSignatures = signatures({ from: "the kubelet", causes: ["kub
     also: [
       "<failed to validate kubelet configuration|failed to validate kubelet flags> … invalid configuration: {reason…}",
       "failed to validate kubelet flags: {reason…}",
+      "failed to decode: {reason…}",
     ],
     yieldsTo: ["host/cgroup-v1"],
     message: "the kubelet refuses its configuration: {reason|its line says which setting is wrong}",
