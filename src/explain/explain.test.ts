@@ -253,6 +253,11 @@ test.each([
   expect((await explain({ text })).findings).toMatchObject([{ rule: "explain/unrecognised" }]);
 });
 
+test("what a program logs as information is no unknown error", async () => {
+  const text = 'level=info msg="skip loading plugin ledger" error="no ledger is configured: skip plugin"';
+  expect((await explain({ text })).findings).toEqual([]);
+});
+
 test("of an unknown chain of errors, the end is pointed out", async () => {
   const { findings } = await explain({ text: "Error: syncing: opening the ledger: the moon is in the wrong phase" });
   expect(findings[0].message).toContain('"the moon is in the wrong phase"');

@@ -1,3 +1,4 @@
+import { loudnessOf } from "./loudness.ts";
 import { commandOn, EVENT_HEADER } from "./openings.ts";
 
 const WORD =
@@ -8,7 +9,7 @@ const THROWN = /[a-zS](?:Error|Exception): /;
 
 /** Whether a line reads like the report of a failure. */
 export function isAlarming(text: string): boolean {
-  if (commandOn(text) !== undefined) return false;
+  if (commandOn(text) !== undefined || loudnessOf(text) === "info") return false;
   return (
     WORD.test(text) || LEVEL.test(text) || THROWN.test(text) || /\bWarning\b/.test(EVENT_HEADER.exec(text)?.[0] ?? "")
   );

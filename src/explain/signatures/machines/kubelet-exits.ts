@@ -24,7 +24,7 @@ export const kubeletExitSignatures = signatures({ causes: ["kubelet-down"] }, [
     cures: { ...TURN_SWAP_OFF, "if it still exits, explain its journal": KUBELET_JOURNAL },
     cases: [
       {
-        when: ["failed to run Kubelet: {reason…}"],
+        when: ["<failed to run Kubelet|failed to construct kubelet dependencies>: {reason…}"],
         message: "the kubelet exits as it starts: {reason|its last line says why}",
         cures: {
           "mend that, in /var/lib/kubelet/config.yaml or kubeadm-flags.env if it is a setting, and check the machine":

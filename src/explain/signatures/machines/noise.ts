@@ -80,6 +80,7 @@ export const noiseSignatures = signatures({ from: "the kubelet", severity: "note
       "Unable to get configmap/extension-apiserver-authentication in kube-system",
       "Failed to start service controller: WARNING: no cloud provider provided",
       "failed to load plugin io.containerd.snapshotter.v1.<btrfs|aufs|zfs|devmapper>",
+      "could not use snapshotter devmapper in metadata plugin",
       "no OpenTelemetry endpoint: skip plugin",
       "createTransport failed to connect to … <operation was canceled|authentication handshake failed: context canceled>",
       "Failed to get unit file state for nm-cloud-setup.service",
