@@ -18,6 +18,14 @@ export const admissionSignatures = signatures({ from: "the API server", causes: 
       "create it first (Helm takes --create-namespace, Argo CD CreateNamespace=true), or correct the name or the context":
         "kubectl create namespace {namespace}",
     },
+    cases: [
+      {
+        when: ["namespace/{created} created (server dry run)"],
+        message:
+          "a dry run on the server does not really create the namespace {namespace}, so the objects in it are refused",
+        cures: { "create the namespace before the dry run": "kubectl create namespace {namespace}" },
+      },
+    ],
   },
   {
     id: "admission/missing-namespace",

@@ -57,6 +57,14 @@ export const trustSignatures = signatures({ from: "kubectl", causes: ["api-unrea
           "the control plane's IP address has changed to {host}, and its certificate still lists only the old one",
       },
       {
+        when: ["valid for <docker-for-desktop|docker-desktop>, … , not <127.0.0.1|localhost>"],
+        message: "Docker Desktop's own Kubernetes answers on that local port, in place of the cluster that you meant",
+        cures: {
+          "turn Kubernetes off in Docker Desktop, or publish the other cluster on another port; for Docker Desktop's, use its own context":
+            "",
+        },
+      },
+      {
         when: [", not <127.0.0.1|localhost>"],
         message:
           "the client reaches the server as {host}, through a tunnel or a forwarded port, and its certificate does not list that among its SANs",

@@ -76,6 +76,7 @@ export const noiseSignatures = signatures({ from: "the kubelet", severity: "note
     from: "the control plane",
     says: [
       "Unable to remove old endpoints from kubernetes service",
+      "<Failed to ensure lease exists, will retry err=|legacy-service-account-token-tracking, err: >namespaces kube-system not found",
       "Error looking up in-cluster authentication configuration",
       "Unable to get configmap/extension-apiserver-authentication in kube-system",
       "Failed to start service controller: WARNING: no cloud provider provided",

@@ -150,7 +150,11 @@ export const preflightSignatures = signatures({ from: "kubeadm", causes: ["kubea
   },
   {
     id: "host/too-small",
-    says: ["[ERROR <NumCPU|Mem>]", "RSRC_INSUFFICIENT_<CORES|CONTAINER_MEMORY>"],
+    says: [
+      "[ERROR <NumCPU|Mem>]",
+      "RSRC_INSUFFICIENT_<CORES|CONTAINER_MEMORY>",
+      "Requested cpu count 1 is less than the minimum",
+    ],
     yieldsTo: ["local/too-little-memory"],
     message: "a control plane needs at least 2 CPUs and 1700 MB of memory, and this machine has less",
     cures: {
@@ -168,7 +172,7 @@ export const preflightSignatures = signatures({ from: "kubeadm", causes: ["kubea
         cures: { "give it more, under Settings, Resources, or on WSL in .wslconfig": "" },
       },
       {
-        when: ["<NumCPU]|RSRC_INSUFFICIENT_CORES>"],
+        when: ["<NumCPU]|RSRC_INSUFFICIENT_CORES|Requested cpu count 1 >"],
         message: "this machine has one CPU, and a control plane needs at least 2",
       },
     ],

@@ -16,7 +16,7 @@ export const ingressNginxSignatures = signatures({ from: "ingress-nginx", causes
     summary: "ingress-nginx does not allow snippet annotations",
     from: "ingress-nginx",
     says: [
-      "Snippet directives are disabled by the Ingress administrator",
+      "Snippet directives are disabled by <the |>Ingress administrator",
       "contains risky annotation based on ingress configuration",
     ],
     causes: ["refused"],

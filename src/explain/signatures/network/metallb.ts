@@ -18,7 +18,11 @@ export const metallbSignatures = signatures({ from: "MetalLB", causes: ["unreach
   },
   {
     id,
-    says: ["{address} is not allowed in config", "unknown pool {pool}"],
+    says: [
+      "{address} is not allowed in config",
+      "cannot assign {address} to … no pool owns that IP",
+      "unknown pool {pool}",
+    ],
     when: ["<metallb|AllocationFailed|allocate IP|allocation failed>"],
     message: "the address or pool that the Service asks for is in no IPAddressPool of MetalLB",
     confirm: "kubectl get ipaddresspools -A",
