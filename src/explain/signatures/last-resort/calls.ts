@@ -192,7 +192,7 @@ export const callSignatures = signatures({ derive: peerOf }, [
   },
   {
     id: "call/wrong-scheme",
-    says: ["<http2: frame too large|error reading server preface>"],
+    says: ["<http2: frame too large|error reading server preface: EOF>"],
     message: `${PEER} does not answer in gRPC: one side speaks TLS and the other plain text, or a proxy in between speaks only HTTP/1`,
     cures: { "set TLS alike on both sides, and give the proxy or Ingress a gRPC backend protocol": "" },
   },
