@@ -157,7 +157,7 @@ export const otherControllerSignatures = signatures({ from: "the ingress control
     from: "Knative",
     message:
       "no networking layer takes Knative's ingress: none is installed, or `ingress-class` in config-network names another",
-    confirm: "kubectl -n knative-serving get pods,configmap/config-network",
+    confirm: "kubectl -n knative-serving get configmap config-network -o yaml",
     cures: { "install Kourier, net-istio or net-contour, and name its class in config-network": "" },
   },
   {
