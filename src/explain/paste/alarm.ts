@@ -2,7 +2,7 @@ import { loudnessOf } from "./loudness.ts";
 import { commandOn, EVENT_HEADER } from "./openings.ts";
 
 const WORD =
-  /(?:^|[\s"=[])(?:error|fatal|panic|exception|failed|unable to|cannot|can ?not|could not|denied|refused|forbidden|unreachable|invalid|exiting due to)(?:[\s:.!("\]\\]|$)/i;
+  /(?:^|[\s"=[])(?:error|fatal|panic|exception|failed|unable to|can ?not|could not|denied|refused|forbidden|unreachable|invalid|exiting due to)(?:[\s:.!("\]\\]|$)/i;
 const LEVEL = /^(?:[EF]\d{4} |FATA\[|ERRO\[|E: )/;
 /** `KeyError:`, `ConfigException:` */
 const THROWN = /[a-zS](?:Error|Exception): /;

@@ -1,4 +1,5 @@
 import { FORBIDDEN, smallestGrant } from "../../derive/access.ts";
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { ON_GKE } from "../settings.ts";
 
@@ -216,7 +217,7 @@ export const accessSignatures = signatures({ from: "kubectl", causes: ["no-right
     id: "rbac/forbidden",
     from: "the API server",
     says: ["User {user} cannot {request…} in project {project}", "User {user} cannot {request…} in the cluster"],
-    derive: ({ found: { request = "" } }) => (/^\w+ (?:all )?[\w./]+$/.test(request) ? {} : undefined),
+    derive: whereHole("request", /^\w+ (?:all )?[\w./]+$/),
     is: "no-rights",
     causes: ["refused"],
     confidence: "certain",

@@ -1,3 +1,4 @@
+import { noAwsRegion, whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** EKS, GKE and AKS, and their command-line tools. */
@@ -271,7 +272,7 @@ export const cloudSignatures = signatures({ from: "the cloud", causes: ["no-righ
     id: "cloud/no-such-cluster",
     says: ["Cluster status is {status}"],
     when: ["update-kubeconfig"],
-    derive: ({ found: { status = "" } }) => (/^(?:CREATING|DELETING|FAILED)/.test(status) ? {} : undefined),
+    derive: whereHole("status", /^(?:CREATING|DELETING|FAILED)/),
     message: "the EKS cluster is {status}, and a kubeconfig can be written only for one that is up",
     cures: {
       "wait for a new cluster, and run it again; one that failed must be created anew":
@@ -310,7 +311,7 @@ export const cloudSignatures = signatures({ from: "the cloud", causes: ["no-righ
   {
     id: "cloud/no-such-cluster",
     says: ["Could not connect to the endpoint URL: https://<eks|sts>.{region}.amazonaws.com"],
-    derive: ({ found }) => (/^[a-z]{2}(?:-[a-z]+)+-\d$/.test(found.region ?? "") ? undefined : {}),
+    derive: noAwsRegion,
     message: "{region} is no AWS region: it is an availability zone, or is misspelt",
     cures: { "give the region, such as us-east-1, in --region, AWS_REGION or ~/.aws/config": "" },
   },

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { type Case, signatures } from "../../signature.ts";
 import { PLAIN_PROBE } from "../network/plain-or-tls.ts";
 import { ON_AKS } from "../settings.ts";
@@ -71,7 +72,7 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
     id: "connection/unknown-host",
     says: [`${CLIENT} … lookup {host}<:| on> … <no such host|server misbehaving>`],
     unless: ["proxyconnect tcp"],
-    derive: ({ found: { host = "" } }) => (/^(?:https?|[A-Z]+(?:_[A-Z]+)+)$/.test(host) ? {} : undefined),
+    derive: whereHole("host", /^(?:https?|[A-Z]+(?:_[A-Z]+)+)$/),
     message:
       "the kubeconfig's `server` is malformed, so that `{host}` is taken for the host: a placeholder was left in, or the scheme is written twice",
     confirm: SERVER,
@@ -220,7 +221,7 @@ export const connectionSignatures = signatures({ from: "kubectl", causes: ["api-
     says: ["TLS handshake error from {caller}: client sent an HTTP request to an HTTPS server"],
     unless: ["ingress"],
     // Most network plugins give the node the first address of its Pods' range.
-    derive: ({ found: { caller = "" } }) => (/^(?:10|172|192)\.\d+\.\d+\.1(?::|$)/.test(caller) ? {} : undefined),
+    derive: whereHole("caller", /^(?:10|172|192)\.\d+\.\d+\.1(?::|$)/),
     message:
       "plain HTTP reaches this HTTPS port from what looks like the node's own address: most likely a probe, whose default scheme is HTTP",
     cures: { ...PLAIN_PROBE.cures, "if the probes have that, set a load balancer's health check to HTTPS": "" },

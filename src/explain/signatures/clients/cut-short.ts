@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import type { Phrase } from "../../paste/phrase.ts";
 import type { Sighting, Signature } from "../../signature.ts";
 import { accessSignatures } from "./access.ts";
@@ -94,7 +95,7 @@ export const cutShortSignatures: readonly Signature[] = [
     ["certificate is valid for {names…}, not {host}"],
     {
       isLastResort: true,
-      derive: ({ found: { names = "" } }) => (/\b(?:hour|day|week|month|year)s?$/.test(names) ? undefined : {}),
+      derive: unlessHole("names", /\b(?:hour|day|week|month|year)s?$/),
     },
   ),
   ...quotedAs(trustSignatures, "x509: certificate is valid for {names…}", [

@@ -1,4 +1,5 @@
 import { having, unknownField } from "../../derive/fields.ts";
+import { unlessHole } from "../../derive/shapes.ts";
 import { type Signature, signatures } from "../../signature.ts";
 
 export const HALF_MIGRATED = [
@@ -60,7 +61,7 @@ export const fieldSignatures = signatures(
         "ValidationError({parent}): unknown field {field} in io.k8s.apimachinery.pkg.apis.meta.v1.LabelSelector",
         "strict decoding error: unknown field spec.<selector|podSelector>.{field}",
       ],
-      derive: ({ found: { field = "" } }) => (/^(?:match|template|spec|replicas)/i.test(field) ? undefined : {}),
+      derive: unlessHole("field", /^(?:match|template|spec|replicas)/i),
       message: "this selector takes its labels under `matchLabels`, and `{field}` stands directly in it",
       cures: { "add `matchLabels:` under `selector`, and indent the labels beneath it": "" },
     },

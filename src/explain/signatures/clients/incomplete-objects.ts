@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** An object lacks a part that its kind or type needs, or has two that exclude each other. */
@@ -99,7 +100,7 @@ export const incompleteObjectSignatures = signatures(
     {
       id: "name/invalid",
       says: ["{field}: Invalid value: {value}: a <lowercase RFC 1123|DNS-1123|DNS-1035|valid label must>"],
-      derive: ({ found: { value = "" } }) => (/\d\.\d+e\+\d\d/.test(value) ? {} : undefined),
+      derive: whereHole("value", /\d\.\d+e\+\d\d/),
       message: "Helm printed a long number as a float into `{field}`, which became `{value}`",
       cures: { "quote the number in the values, or pass it with --set-string": "" },
     },

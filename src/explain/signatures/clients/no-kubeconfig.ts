@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { type Case, signatures } from "../../signature.ts";
 import { AFTER_REBOOT } from "../happenings.ts";
 import {
@@ -310,7 +311,7 @@ export const noKubeconfigSignatures = signatures({ from: "kubectl", causes: ["ap
       "<error|Kubernetes cluster unreachable>: stat {path}: no such file or directory",
       "config_path refers to an invalid path: {path}:",
     ],
-    derive: ({ found: { path = "" } }) => (/kube|conf|\.ya?ml$/i.test(path) ? {} : undefined),
+    derive: whereHole("path", /kube|conf|\.ya?ml$/i),
     message: "there is no kubeconfig at {path}",
     cures: {
       "correct --kubeconfig or KUBECONFIG (a `~` in quotes is not expanded), or fetch the credentials into that file first":

@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** Refusals of a value that have a cure of their own. They stand before the general ones. */
@@ -261,7 +262,7 @@ export const refusedValueSignatures = signatures(
     {
       id: "name/invalid",
       says: ["].<host|hosts[0]>: Invalid value: {value}: a <lowercase RFC 1123|DNS-1123|wildcard DNS-1123> subdomain"],
-      derive: ({ found: { value = "" } }) => (/^[<$]/.test(value) ? undefined : {}),
+      derive: unlessHole("value", /^[<$]/),
       message: "an Ingress host is a bare DNS name in lower case, or `*.` before one, and `{value}` is not",
       cures: { "drop any scheme, port, path or trailing dot; to match every host, leave `host` out": "" },
     },

@@ -1,4 +1,5 @@
 import { clientLag, customType, laterType, retiredResource, retiredType } from "../../derive/api-versions.ts";
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 const CANNOT_LIST = ["<Failed to list|Failed to watch> {type}: … the server could not find the requested resource"];
@@ -145,7 +146,7 @@ export const skewSignatures = signatures({ from: "kubectl", causes: ["refused"] 
   {
     id: "api/wrong-version",
     says: ["error validating data: couldn't find type: {version}.{kind};"],
-    derive: ({ found }) => (/^[a-z]+$/.test(found.kind ?? "") ? {} : undefined),
+    derive: whereHole("kind", /^[a-z]+$/),
     message: "the kind `{kind}` is written in lower case, and kinds are case-sensitive",
     cures: { "write it with its capitals, as in Pod and ConfigMap": "" },
   },

@@ -1,4 +1,5 @@
 import { brokenRule } from "../../derive/reasons.ts";
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 const INVALID = ["{object} is invalid"];
@@ -48,7 +49,7 @@ export const validationSignatures = signatures(
     {
       id: "name/invalid",
       says: ["{field}: Invalid value: {value}: a <lowercase RFC 1123|DNS-1123|DNS-1035|RFC 1123>"],
-      derive: ({ found: { value = "" } }) => (/^[^$]+\$[{(A-Z]/.test(value) ? {} : undefined),
+      derive: whereHole("value", /^[^$]+\$[{(A-Z]/),
       message: "`{field}` is `{value}`, with a variable that nothing replaced; kubectl does not expand variables",
       cures: { "substitute it first": "envsubst < {file} | kubectl apply -f -" },
     },

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { type Case, signatures } from "../../signature.ts";
 
 const AS_ROOT = {
@@ -150,7 +151,7 @@ export const lookupSignatures = signatures({ from: "Helm", causes: ["refused"] }
     says: ["failed to download {chart} (hint: running"],
     unless: ["<helm_release|--repo >"],
     until: ["STATUS: deployed"],
-    derive: ({ found: { chart = "" } }) => (/^[\w.-]+$/.test(chart) ? {} : undefined),
+    derive: whereHole("chart", /^[\w.-]+$/),
     message: "{chart} is no folder or file in the working directory, and has no repository before it",
     cures: {
       "write REPOSITORY/{chart} after adding that repository, or give the path of a local chart":

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { USE_MICROK8S_CONFIG } from "../clients/kubeconfig.ts";
 import { IN_CI, ON_CLOUD, ON_K3S, ON_MICROK8S, WITH_TERRAFORM } from "../settings.ts";
@@ -287,8 +288,7 @@ export const helmRefusalSignatures = signatures({ from: "Helm", causes: ["refuse
   {
     id: "value/wrong-type",
     says: [`${BUILDING_OBJECTS} unknown object type nil in {place}`],
-    derive: ({ found: { place = "" } }) =>
-      /^(?:Secret|ConfigMap)\.(?:data|stringData)\./.test(place) ? {} : undefined,
+    derive: whereHole("place", /^(?:Secret|ConfigMap)\.(?:data|stringData)\./),
     message: "the value that the chart puts into `{place}` is not set",
     cures: {
       "set it, or name a Secret of your own where the chart allows that": "helm show values CHART",

@@ -1,6 +1,6 @@
 import { type Sighting, signatures, type Values } from "../../signature.ts";
+import { OCI } from "./signs.ts";
 
-const OCI = ["<oci://|helm|chart>"];
 const NOT_A_POD = ["<Failed to pull image|ErrImagePull|ImagePullBackOff|failed to pull and unpack|containerd:>"];
 const ANSWER = "<response status code|unexpected status|failed with status|pulling from host>";
 

@@ -1,10 +1,10 @@
 import { signatures } from "../../signature.ts";
+import { OCI } from "./signs.ts";
 
 /** How Helm, and the programs built on it, begin to say that an index or a chart cannot be downloaded. */
 const FETCHING =
   "<is not a valid chart repository or cannot be reached|failed to fetch Helm repository index|could not download|/index.yaml|chart pull error>";
 const NO_ANSWER = "index.yaml: <dial tcp|read tcp|proxyconnect|x509|tls:|net/http|EOF>";
-const OCI = ["<oci://|helm|chart>"];
 const NOT_A_POD = ["<Failed to pull image|ErrImagePull|ImagePullBackOff>"];
 
 /** Chart repositories with an index.yaml. */

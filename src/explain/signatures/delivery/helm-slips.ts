@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** Helm refuses a command at once, for how it was asked. */
@@ -87,7 +88,7 @@ export const helmSlipSignatures = signatures({ from: "Helm", causes: ["client-fa
     says: [
       "<INSTALLATION FAILED|due to atomic being set|Error: release> … Service {service} is invalid: metadata.name: Invalid value: {name}: a DNS-1035 label must consist of lower case alphanumeric characters",
     ],
-    derive: ({ found: { service = "" } }) => (/^\d|\./.test(service) ? {} : undefined),
+    derive: whereHole("service", /^\d|\./),
     message:
       "the chart names the Service {service} after the release, and a Service's name may not have a dot or begin with a digit",
     cures: { "choose another release name, or set `fullnameOverride`": "" },

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { IN_ARGO_CD } from "./signs.ts";
 
@@ -18,7 +19,7 @@ export const kustomizeToolSignatures = signatures({ from: "Kustomize", causes: [
   {
     id: "kustomize/remote-base",
     says: ["evalsymlink failure on {folder}/kustomize-{number}/{path} :"],
-    derive: ({ found: { number = "" } }) => (/^\d+$/.test(number) ? {} : undefined),
+    derive: whereHole("number", /^\d+$/),
     message: "the remote repository has no folder {path} at that `ref`: it has moved, or the URL is miswritten",
     cures: {
       "write it as https://HOST/OWNER/REPOSITORY//FOLDER?ref=TAG, in quotes, with a tag that has the folder": "",

@@ -33,3 +33,5 @@ export const BUILDING = [
 export const PARSE = "parse error <at ({template})|in ({template})|in {template}: template>:";
 /** The whole message, or its end alone, as a question about Helm quotes it. */
 export const parseError = (ending: string): string[] => [`${PARSE} … ${ending}`, `helm … ${ending}`];
+
+export const OCI = ["<oci://|helm|chart>"];

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { HELM_2 } from "./signs.ts";
 
@@ -81,7 +82,7 @@ export const tillerSignatures = signatures({ from: "Helm", causes: ["refused"] }
   {
     id: "name/invalid",
     says: ["getting deployed release {release}: release: {name} not found"],
-    derive: ({ found: { release = "" } }) => (/[A-Z_]/.test(release) ? {} : undefined),
+    derive: whereHole("release", /[A-Z_]/),
     message:
       "the release's name, {release}, has a capital or an underscore, so Tiller made its objects and could not record it",
     cures: {

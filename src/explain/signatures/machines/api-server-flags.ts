@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { LABEL_FOR_CONTAINERS } from "./commands.ts";
 
@@ -26,7 +27,7 @@ export const apiServerFlagSignatures = signatures({ from: "the API server", caus
     ],
     when: ["<kube-apiserver|kube-scheduler|kube-controller-manager|command failed|crictl logs|etcdmain>"],
     unless: ["kubelet dependencies"],
-    derive: ({ found: { file = "" } }) => (/kubelet|admin\.conf|manifests|^pki\/ca\.crt/.test(file) ? undefined : {}),
+    derive: unlessHole("file", /kubelet|admin\.conf|manifests|^pki\/ca\.crt/),
     message:
       "a control plane container cannot find /etc/kubernetes/{file}: the flag's path is misspelt, the folder is not mounted into the Pod, or the file was removed",
     cures: {

@@ -1,4 +1,5 @@
 import { signatures } from "../../signature.ts";
+import { ON_K3S } from "../settings.ts";
 
 /** etcd's own settings, and its members among themselves. */
 export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-down"] }, [
@@ -195,7 +196,7 @@ export const etcdMemberSignatures = signatures({ from: "etcd", causes: ["etcd-do
   {
     id: "etcd/bad-setting",
     says: ["listen tcp {address}:<2379|2380>: bind: address already in use"],
-    unless: ["<k3s|rke2>"],
+    unless: ON_K3S,
     message:
       "another etcd already has the port: the system's own service, one that was started by hand, or an old container",
     confirm: "sudo ss -ltnp 'sport = :2380'",

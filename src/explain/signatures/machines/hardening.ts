@@ -1,4 +1,5 @@
 import { signatures } from "../../signature.ts";
+import { ON_K3S } from "../settings.ts";
 
 /** Hardened hosts, whose mounts and policies keep a node's own programs from running. */
 export const hardeningSignatures = signatures({ from: "the runtime", causes: ["runtime-down", "app-fails"] }, [
@@ -16,7 +17,7 @@ export const hardeningSignatures = signatures({ from: "the runtime", causes: ["r
   {
     id: "local/k3s-host-unfit",
     says: ["FATA[0000] permission denied", "fork/exec /var/lib/rancher/{program}: permission denied"],
-    when: ["<k3s|rke2>"],
+    when: ON_K3S,
     message:
       "the programs are unpacked below /var/lib/rancher, and that file system is mounted noexec; otherwise k3s is not run as root",
     confirm: "findmnt -T /var/lib/rancher",

@@ -1,7 +1,6 @@
 import { signatures } from "../../signature.ts";
+import { ON_K3S } from "../settings.ts";
 import { K3S_JOURNAL } from "./commands.ts";
-
-const IN_K3S_OR_RKE2 = ["<k3s|rke2>"];
 
 /** Installing k3s and RKE2, the files that they read as they start, and their snapshots. */
 export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-down"] }, [
@@ -32,7 +31,7 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
   {
     id: "local/wrong-binary",
     says: ["[ERROR] Unsupported architecture {arch}"],
-    when: ["<k3s|rke2>"],
+    when: ON_K3S,
     message: "there is no release for this processor, {arch}",
     cures: { "use an amd64 or arm64 machine": "uname -m" },
   },
@@ -57,7 +56,7 @@ export const k3sUpkeepSignatures = signatures({ from: "k3s", causes: ["kubelet-d
     says: [
       "level=fatal msg=yaml: <line {line}: |><mapping values are not allowed in this context|did not find expected node content|did not find expected key|could not find expected|found character that cannot start any token>",
     ],
-    when: IN_K3S_OR_RKE2,
+    when: ON_K3S,
     causes: ["kubelet-down", "refused"],
     confidence: "certain",
     message: "config.yaml in /etc/rancher is not valid YAML: a colon or an indent is wrong, or a token needs quotes",

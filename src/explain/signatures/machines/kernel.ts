@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** The kernel and systemd of a node, at their limits. */
@@ -85,8 +86,7 @@ export const kernelSignatures = signatures({ from: "the kernel", causes: ["kubel
     id: "host/kernel-module",
     says: ["Couldn't load target {extension}:No such file or directory"],
     // iptables says the same of a jump to a chain that is missing.
-    derive: ({ found: { extension = "" } }) =>
-      /^(?:KUBE|DOCKER|CNI|CILIUM|FLANNEL|WEAVE|ISTIO|cali)/.test(extension) ? undefined : {},
+    derive: unlessHole("extension", /^(?:KUBE|DOCKER|CNI|CILIUM|FLANNEL|WEAVE|ISTIO|cali)/),
     causes: ["pod-traffic-broken", "sandbox-fails", "kubelet-down"],
     message:
       "the kernel has no netfilter module for `{extension}`, as with a board maker's kernel, or after an upgrade without a reboot",

@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { type Sighting, signatures, type Values } from "../../signature.ts";
 import { AFTER_A_YEAR, AFTER_NEW_ADDRESS } from "../happenings.ts";
 import { BEHIND_PROXY } from "../settings.ts";
@@ -187,7 +188,7 @@ export const kubeletIdentitySignatures = signatures(
     {
       id: "kubelet/cannot-reach-api",
       says: ["Unable to register node … dial tcp {address}: connect: connection refused"],
-      derive: ({ found: { address = "" } }) => (/:[68]443$/.test(address) ? undefined : {}),
+      derive: unlessHole("address", /:[68]443$/),
       is: "api-unreachable",
       causes: ["no-network"],
       confidence: "likely",

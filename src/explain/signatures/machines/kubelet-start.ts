@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { type Sighting, signatures, type Values } from "../../signature.ts";
 import { ON_K3S, ON_MICROK8S } from "../settings.ts";
 import { WITH_LOCAL_CLUSTER } from "./clues.ts";
@@ -317,8 +318,7 @@ export const kubeletStartSignatures = signatures({ from: "the kubelet", causes: 
       "failed to run Kubelet: invalid kubeconfig: stat {path}: no such file or directory",
       "failed to run Kubelet: open {path}: no such file or directory",
     ],
-    derive: ({ found: { path = "" } }) =>
-      /^\/(?:etc\/kubernetes\/kubelet\.conf|dev\/|proc\/|sys\/|run\/)/.test(path) ? undefined : {},
+    derive: unlessHole("path", /^\/(?:etc\/kubernetes\/kubelet\.conf|dev\/|proc\/|sys\/|run\/)/),
     message: "the kubelet's flags or config name {path}, which was not copied to this node, or has another name here",
     confirm: "systemctl cat kubelet",
     cures: { "put the file at that path or correct the setting, and restart the kubelet": RELOAD_KUBELET },

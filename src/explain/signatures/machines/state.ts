@@ -1,4 +1,5 @@
 import { isIPv4 } from "node:net";
+import { whereHole } from "../../derive/shapes.ts";
 import type { Paste } from "../../paste/paste.ts";
 import type { Row } from "../../paste/tables.ts";
 import { signatures } from "../../signature.ts";
@@ -277,7 +278,7 @@ export const stateSignatures = signatures({ from: "the machine", causes: ["kubel
     says: ["Unable to authenticate the request … x509: certificate has expired or is not yet valid"],
     when: ["admin.conf … UTC {days}d"],
     unless: ["UTC <invalid>"],
-    derive: ({ found: { days = "" } }) => (/^\d+$/.test(days) ? {} : undefined),
+    derive: whereHole("days", /^\d+$/),
     confidence: "certain",
     message:
       "kubeadm's certificates are valid, but a client still presents an old one: a kubelet.conf, which `certs renew` leaves alone, a copy of admin.conf, or a control plane Pod that was not restarted",

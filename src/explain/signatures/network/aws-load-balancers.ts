@@ -1,3 +1,4 @@
+import { noAwsRegion } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 const id = "service/load-balancer-fails";
@@ -166,7 +167,7 @@ export const awsLoadBalancerSignatures = signatures({ from: "the controller", ca
   {
     id,
     says: ["lookup <sts|ec2|elasticloadbalancing>.{region}.amazonaws.com … no such host"],
-    derive: ({ found: { region = "" } }) => (/^[a-z]{2}(?:-[a-z]+)+-\d$/.test(region) ? undefined : {}),
+    derive: noAwsRegion,
     causes: ["unreachable", "dns-fails"],
     message: "{region} is not an AWS region: it is misspelt, or is a zone or a placeholder",
     cures: { "correct the chart's `region`, --aws-region or AWS_REGION": "" },

@@ -1,5 +1,5 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
-import { named } from "./lookups.ts";
 
 /** Not an address, which a probe or a health check would send. */
 const HOST_NAME = /[a-z]{2}(?::\d+)?\W*$/i;
@@ -26,7 +26,7 @@ export const behindProxySignatures = signatures({ from: "the program", causes: [
       'Untrusted Host "{name}"',
     ],
     summary: "The program does not accept the host name that it is called by",
-    derive: named(HOST_NAME),
+    derive: whereHole("name", HOST_NAME),
     message: "the request reaches the program, and {name} is not in its own list of allowed hosts",
     cures: {
       "add the Ingress's host to that list: ALLOWED_HOSTS in Django, `allowedHosts` in Vite, `config.hosts` in Rails":

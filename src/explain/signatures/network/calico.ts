@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { setAsideCniConfig } from "./commands.ts";
 import { hasLeft } from "./signs.ts";
@@ -154,8 +155,7 @@ export const calicoSignatures = signatures({ from: "Calico", causes: ["network-a
   {
     id: "network/wrong-interface",
     says: ["Using autodetected IPv4 address on interface {link}: {address}/"],
-    derive: ({ found: { link = "" } }) =>
-      /^(?:br-[\da-f]{8}|docker|virbr|lxdbr|nodelocaldns|kube-ipvs)/.test(link) ? {} : undefined,
+    derive: whereHole("link", /^(?:br-[\da-f]{8}|docker|virbr|lxdbr|nodelocaldns|kube-ipvs)/),
     message:
       "Calico has taken the address {address} of {link}, a local bridge or dummy interface that other nodes cannot reach",
     cures: { "have it take the Node's own address, or name the interface": BY_NODE_ADDRESS },

@@ -1,5 +1,5 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
-import { named } from "./lookups.ts";
 
 /** A test of the cluster's DNS fails, or only seems to. */
 export const dnsTestSignatures = signatures({ from: "the Pod", causes: ["dns-fails"] }, [
@@ -17,7 +17,7 @@ export const dnsTestSignatures = signatures({ from: "the Pod", causes: ["dns-fai
   {
     id: "dns/node-resolver",
     says: ["<Server:|Address:> <127.0.0.53|8.8.8.8|1.1.1.1> … server can't find {name}: <NXDOMAIN|SERVFAIL>"],
-    derive: named(/^kubernetes\.default$|\.svc(?:\.cluster\.local)?\.?$/),
+    derive: whereHole("name", /^kubernetes\.default$|\.svc(?:\.cluster\.local)?\.?$/),
     message: "{name} was asked of the machine's resolver, which knows no Services; only Pods use the cluster's DNS",
     cures: { "look it up from a Pod; with `hostNetwork`, set `dnsPolicy: ClusterFirstWithHostNet`": "" },
   },
@@ -25,7 +25,7 @@ export const dnsTestSignatures = signatures({ from: "the Pod", causes: ["dns-fai
     id: "dns/unavailable",
     from: "the Pod",
     says: ["nslookup: can't resolve {name}"],
-    derive: named(/^kubernetes$/),
+    derive: whereHole("name", /^kubernetes$/),
     unless: ["<kubernetes.default.svc|cat /etc/resolv.conf>"],
     causes: ["dns-fails"],
     message:
@@ -41,7 +41,7 @@ export const dnsTestSignatures = signatures({ from: "the Pod", causes: ["dns-fai
     from: "dig",
     says: ["status: NXDOMAIN … ;{name}. IN A"],
     unless: ["+search"],
-    derive: named(/^[\w-]+(?:\.default)?$/),
+    derive: whereHole("name", /^[\w-]+(?:\.default)?$/),
     message: "dig does not use the Pod's search domains, so it cannot find the short name {name}",
     cures: { "add +search, or ask for the full name": "dig +search {name}" },
   },
@@ -50,7 +50,7 @@ export const dnsTestSignatures = signatures({ from: "the Pod", causes: ["dns-fai
     from: "BusyBox",
     says: ["*** Can't find {name}: No answer"],
     unless: ["Name: {found} Address"],
-    derive: named(/^(?!kubernetes\b)/),
+    derive: whereHole("name", /^(?!kubernetes\b)/),
     is: "dns-fails",
     confidence: "likely",
     message:

@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { type Row, secondsIn } from "../../paste/tables.ts";
 import { signatures } from "../../signature.ts";
 import { ON_MICROK8S, ON_MINIKUBE } from "../settings.ts";
@@ -89,7 +90,7 @@ export const ingressSignatures = signatures({ from: "kubectl", causes: ["unreach
       "Service not found for {service}",
       "Failed build model due to … Service {service} not found",
     ],
-    derive: ({ found }) => (NOT_SERVICES.test(found.service ?? "") ? undefined : {}),
+    derive: unlessHole("service", NOT_SERVICES),
     message:
       "the Ingress sends to the Service[[ {service}]], which does not exist in the Ingress's own namespace: it is in another, or has another name",
     confirm: "kubectl get services -A",
@@ -99,7 +100,7 @@ export const ingressSignatures = signatures({ from: "kubectl", causes: ["unreach
     id: "service/selects-nothing",
     says: ["Default backend: {service}:{port} (<none>)", "{service}:{port} (<none>)"],
     when: ["Host Path Backends"],
-    derive: ({ found }) => (NOT_SERVICES.test(found.service ?? "") ? undefined : {}),
+    derive: unlessHole("service", NOT_SERVICES),
     unless: ["ingress.kubernetes.io/backends … <HEALTHY|UNHEALTHY>", "default-http-backend:80 (10."],
     is: "no-endpoints",
     message:

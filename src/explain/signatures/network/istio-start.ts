@@ -1,3 +1,4 @@
+import { unlessHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** Istio's own Pods, a sidecar, or the init container that meshes share, do not start. */
@@ -168,7 +169,7 @@ export const istioStartSignatures = signatures({ from: "Istio", causes: ["unreac
       "Back-off restarting failed container <istio-init|istio-validation|linkerd-init>",
       "istio-iptables {rest…} Reason: CrashLoopBackOff",
     ],
-    derive: ({ found }) => (/Completed/i.test(found.rest ?? "") ? undefined : {}),
+    derive: unlessHole("rest", /Completed/i),
     unless: ["<iptables-restore|iptables:|iptables v1|iptables validation|127.0.0.6:15002|OOMKilled|xtables>"],
     confidence: "possible",
     causes: ["crash"],

@@ -1,5 +1,3 @@
-import type { Sighting, Values } from "../../signature.ts";
-
 /** How resolvers and their callers say that a name does not exist. */
 export const NO_SUCH_NAME = [
   "lookup {name} on … :53: no such host",
@@ -14,9 +12,3 @@ export const NO_SUCH_NAME = [
 ];
 export const PUBLIC_NAME =
   /\.(?:com|org|net|io|dev|sh|app|gov|edu|co|cloud|ai|ms|info|[a-z]{2}\.[a-z]{2}|de|cn|ru|fr|nl|uk)\.?(?::\d+)?$/;
-
-/** Takes only names of one shape. */
-export const named =
-  (shape: RegExp) =>
-  ({ found: { name = "" } }: Sighting): Values | undefined =>
-    shape.test(name) ? {} : undefined;

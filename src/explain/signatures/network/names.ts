@@ -1,7 +1,8 @@
+import { unlessHole, whereHole } from "../../derive/shapes.ts";
 import { type Sighting, signatures, type Values } from "../../signature.ts";
 import { ON_LAPTOP, ON_MICROK8S } from "../settings.ts";
 import { COREDNS, WAYS_TO_DNS } from "./dns.ts";
-import { NO_SUCH_NAME, named, PUBLIC_NAME } from "./lookups.ts";
+import { NO_SUCH_NAME, PUBLIC_NAME } from "./lookups.ts";
 import { ASKS_CLUSTER_DNS, IN_A_POD, ON_HOST_NETWORK } from "./signs.ts";
 
 const WITH_OTHER_DOMAIN = [
@@ -113,7 +114,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
   {
     id: "dns/unavailable",
     says: NO_SUCH_NAME,
-    derive: named(/^kubernetes\.default(?:\.svc|\.?$)/),
+    derive: whereHole("name", /^kubernetes\.default(?:\.svc|\.?$)/),
     unless: ["nslookup"],
     is: "dns-fails",
     confidence: "likely",
@@ -140,7 +141,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
       "<pod log|pod's log|CrashLoop>",
       ...ON_LAPTOP,
     ],
-    derive: named(/\.svc(?:\.cluster\.local)?\.?(?::\d+)?$/),
+    derive: whereHole("name", /\.svc(?:\.cluster\.local)?\.?(?::\d+)?$/),
     message: "{name} is known only to the cluster's DNS, which Pods use, and nodes and other machines do not",
     cures: {
       "call it from a Pod; from a node use the cluster IP, and from outside a NodePort, an Ingress or `kubectl port-forward`, and have a server such as Kafka advertise that address":
@@ -153,7 +154,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
     says: [
       "lookup {name} on <127.0.0.53|127.0.0.11|127.0.0.1|8.8.8.8|8.8.4.4|1.1.1.1|114.114.114.114|168.63.129.16|169.254.169.254|192.168.65.1|192.168.1.1|10.0.2.3|[::1]>:53: <no such host|server misbehaving>",
     ],
-    derive: named(/\.svc(?:\.cluster\.local)?\.?$/),
+    derive: whereHole("name", /\.svc(?:\.cluster\.local)?\.?$/),
     message:
       "{name} was asked of the machine's resolver, which knows no Services: the caller runs outside the cluster, on the host's network, or is the node itself, as when it pulls an image",
     cures: {
@@ -166,7 +167,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
     says: NO_SUCH_NAME,
     when: WITH_OTHER_DOMAIN,
     unless: [...WITH_USUAL_DOMAIN, ...ON_HOST_NETWORK],
-    derive: named(/\.cluster\.local\b/),
+    derive: whereHole("name", /\.cluster\.local\b/),
     is: "dns-fails",
     confidence: "likely",
     message: "{name} assumes the cluster domain cluster.local, and this cluster has another",
@@ -176,7 +177,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
   {
     id: "container/unknown-host",
     says: NO_SUCH_NAME,
-    derive: named(/^[a-z][a-z\d-]*-\d+(?:\.[a-z][a-z\d.-]*)?(?::\d+)?$/),
+    derive: whereHole("name", /^[a-z][a-z\d-]*-\d+(?:\.[a-z][a-z\d.-]*)?(?::\d+)?$/),
     is: "dns-fails",
     confidence: "likely",
     message:
@@ -226,7 +227,7 @@ export const nameSignatures = signatures({ from: "the Pod", causes: ["dns-fails"
   {
     id: "container/unknown-host",
     says: [...NO_SUCH_NAME, "<dial tcp|dial udp>: lookup {name}: no such host"],
-    derive: ({ found: { name = "" } }) => (PUBLIC_NAME.test(name) ? undefined : {}),
+    derive: unlessHole("name", PUBLIC_NAME),
     is: "dns-fails",
     confidence: "likely",
     message:

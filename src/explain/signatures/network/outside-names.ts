@@ -1,8 +1,9 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { BEHIND_PROXY, ON_MICROK8S } from "../settings.ts";
 import { COREDNS_LOG, EDIT_COREFILE } from "./commands.ts";
 import { COREDNS } from "./dns.ts";
-import { NO_SUCH_NAME, named, PUBLIC_NAME } from "./lookups.ts";
+import { NO_SUCH_NAME, PUBLIC_NAME } from "./lookups.ts";
 import { IN_A_POD, ON_ORACLE_CLOUD } from "./signs.ts";
 
 const SERVER_FAILS = ["server can't find {name}: <SERVFAIL|REFUSED>", "lookup {name} on … :53: server misbehaving"];
@@ -24,7 +25,7 @@ export const outsideNameSignatures = signatures({ from: "the Pod", is: "dns-fail
     ],
     when: ON_A_MACHINE,
     unless: IN_A_POD,
-    derive: named(PUBLIC_NAME),
+    derive: whereHole("name", PUBLIC_NAME),
     message:
       "this machine cannot resolve {name}: the DNS server in its /etc/resolv.conf is wrong or out of reach, or it reaches the internet only through a proxy; otherwise the name is misspelt",
     confirm: "cat /etc/resolv.conf; getent hosts {name}",
@@ -43,7 +44,7 @@ export const outsideNameSignatures = signatures({ from: "the Pod", is: "dns-fail
     summary: "A Pod cannot resolve a name outside the cluster",
     says: SERVER_FAILS,
     unless: ["127.0.0.53:53"],
-    derive: named(/^(?!.*\.svc\b).+\./),
+    derive: whereHole("name", /^(?!.*\.svc\b).+\./),
     message:
       "CoreDNS gets no good answer for {name} from its upstream server, which it takes from the node's resolv.conf",
     confirm: COREDNS_LOG,
@@ -55,7 +56,7 @@ export const outsideNameSignatures = signatures({ from: "the Pod", is: "dns-fail
   {
     id: "dns/outside-name-fails",
     says: NO_SUCH_NAME,
-    derive: named(PUBLIC_NAME),
+    derive: whereHole("name", PUBLIC_NAME),
     message:
       "the Pod cannot resolve {name}, most often because CoreDNS is down or cannot reach its upstream; if the node cannot either, the name is misspelt or lies in a private zone",
     confirm: COREDNS_LOG,
@@ -112,7 +113,7 @@ export const outsideNameSignatures = signatures({ from: "the Pod", is: "dns-fail
   {
     id: "container/unknown-host",
     says: SERVER_FAILS,
-    derive: named(/^[^.]+$|\.svc\b/),
+    derive: whereHole("name", /^[^.]+$|\.svc\b/),
     message:
       "no Service is called {name}, so CoreDNS passes the name to its upstream, which fails on it; if the Service exists, CoreDNS cannot read from the API server",
     confirm: "kubectl get services -A",
@@ -125,7 +126,7 @@ export const outsideNameSignatures = signatures({ from: "the Pod", is: "dns-fail
     id: "container/unknown-host",
     says: ["getaddrinfo EAI_AGAIN {name}"],
     unless: ["<coredns|kube-dns|intermittent|sometimes|NetworkPolicy|netpol|microk8s>"],
-    derive: named(/^[a-z][a-z\d_-]*(?::\d+)?$/),
+    derive: whereHole("name", /^[a-z][a-z\d_-]*(?::\d+)?$/),
     message:
       "no Service is called {name} in the Pod's namespace, so the name goes to CoreDNS's upstream, which fails on it; if the Service exists, the Pod does not reach CoreDNS",
     confirm: "kubectl get services -A",

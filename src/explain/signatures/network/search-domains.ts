@@ -1,5 +1,5 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
-import { named } from "./lookups.ts";
 
 const CURES = {
   "take that domain out of the node's resolv.conf (or give the kubelet its own `resolvConf`), or set `ndots: 1` in the Pod's `dnsConfig`":
@@ -30,7 +30,7 @@ export const searchDomainSignatures = signatures({ from: "the Pod", causes: ["dn
       "x509: certificate is valid for ingress.local, not {name}",
       "x509: certificate is valid for *.apps.{cluster}, not {name}",
     ],
-    derive: named(WELL_KNOWN),
+    derive: whereHole("name", WELL_KNOWN),
     message:
       "your own ingress answers for {name}: with ndots:5 the Pod first tries it under the node's search domain, which has a wildcard record",
     confirm: "cat /etc/resolv.conf",
@@ -39,7 +39,7 @@ export const searchDomainSignatures = signatures({ from: "the Pod", causes: ["dn
   {
     id: "dns/search-domain-catches",
     says: ["<Get|Post> https://{name}/ … remote error: tls: unrecognized name"],
-    derive: named(WELL_KNOWN),
+    derive: whereHole("name", WELL_KNOWN),
     message:
       "another server answers for {name}, most often because with ndots:5 the Pod first tries it under the node's search domain, which has a wildcard record",
     confirm: "cat /etc/resolv.conf",

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 export const ARM_NODE = [
@@ -108,8 +109,7 @@ export const entrypointSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/bad-command",
     says: [NO_PROGRAM],
-    derive: ({ found }) =>
-      /^(?:serve|server|start|start-dev|run|agent|worker|daemon|migrate)$/.test(found.command ?? "") ? {} : undefined,
+    derive: whereHole("command", /^(?:serve|server|start|start-dev|run|agent|worker|daemon|migrate)$/),
     message: "`{command}` is an argument for the image's entrypoint, and stands in `command`, which replaces that",
     cures: { "move it to `args`, and remove `command`": "" },
   },

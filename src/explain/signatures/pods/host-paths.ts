@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 import { ON_GKE, ON_LAPTOP } from "../settings.ts";
 import { STARTED } from "./milestones.ts";
@@ -9,7 +10,7 @@ export const hostPathSignatures = signatures({ from: "the kubelet", causes: ["mo
   {
     id: "volume/bad-host-path",
     says: ["hostPath type check failed: {path} is not"],
-    derive: ({ found: { path = "" } }) => (RUNTIME_PATH.test(path) ? {} : undefined),
+    derive: whereHole("path", RUNTIME_PATH),
     confidence: "certain",
     message:
       "the Pod mounts {path}, which belongs to a container runtime that this node does not have, or has elsewhere: most nodes run containerd, and k3s and MicroK8s keep it under paths of their own",

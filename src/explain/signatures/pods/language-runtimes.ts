@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** Java, Node.js, Python and .NET programs that do not fit their container. */
@@ -122,8 +123,7 @@ export const languageRuntimeSignatures = signatures({ from: "the container", cau
   {
     id: "container/missing-file",
     says: ["sh: <1: |>{tool}: <not found|command not found>"],
-    derive: ({ found }) =>
-      /^(?:react-scripts|next|nest|nodemon|ts-node(?:-dev)?|vite|ng|tsc)$/.test(found.tool ?? "") ? {} : undefined,
+    derive: whereHole("tool", /^(?:react-scripts|next|nest|nodemon|ts-node(?:-dev)?|vite|ng|tsc)$/),
     message:
       "{tool} is not in the image's node_modules: it is a development dependency that was left out, or a volume is mounted over the folder",
     cures: { "install it in the Dockerfile or start the built program instead, and mount volumes beside the code": "" },

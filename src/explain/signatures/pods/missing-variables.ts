@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { signatures } from "../../signature.ts";
 
 /** Words of a program that does without the variable. */
@@ -46,7 +47,7 @@ export const missingVariableSignatures = signatures({ from: "the container", cau
       "validation <error|errors> for Settings {variable} field required",
     ],
     // Only its capitals tell a variable from any other key.
-    derive: ({ found: { variable = "" } }) => (/^[A-Z][A-Z\d]*_[A-Z\d_]+$/.test(variable) ? {} : undefined),
+    derive: whereHole("variable", /^[A-Z][A-Z\d]*_[A-Z\d_]+$/),
     message:
       "the program stops because {variable} is not in its environment; a .env file on your machine does not reach a Pod",
     cures: { "add it under the container's `env`, with `secretKeyRef` for a password, or load it with `envFrom`": "" },

@@ -1,3 +1,4 @@
+import { whereHole } from "../../derive/shapes.ts";
 import { type Case, type Sighting, signatures, type Values } from "../../signature.ts";
 import { ON_MINIKUBE, ON_OPENSHIFT } from "../settings.ts";
 
@@ -92,8 +93,7 @@ export const permissionSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/permission-denied",
     says: ["<open|read|cannot load certificate key|could not load private key file> {path}: permission denied"],
-    derive: ({ found: { path = "" } }) =>
-      /^\/(?:etc|run|var\/run)\/.*(?:\.key|\.pem|secrets?\/.*)$/.test(path) ? {} : undefined,
+    derive: whereHole("path", /^\/(?:etc|run|var\/run)\/.*(?:\.key|\.pem|secrets?\/.*)$/),
     message:
       "{path} is probably a Secret's file, which belongs to root, and the volume's `defaultMode` keeps the container's user from reading it",
     cures: { "set the Pod's `securityContext.fsGroup` and `defaultMode: 0440`": "" },
@@ -101,7 +101,10 @@ export const permissionSignatures = signatures({ from: "the container", causes: 
   {
     id: "container/permission-denied",
     says: REFUSED,
-    derive: (sighting) => (IN_ROOT_HOME.test(String(pathIn(sighting).path)) ? pathIn(sighting) : undefined),
+    derive: (sighting) => {
+      const values = pathIn(sighting);
+      return IN_ROOT_HOME.test(String(values.path)) ? values : undefined;
+    },
     message:
       "the container runs under a user ID that the image does not know, so its HOME is /, where it may not create {path|its settings}",
     cures: { "set HOME to a writable volume, or `runAsUser` to the image's own user": "" },
